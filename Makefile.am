@@ -1,0 +1,26 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CFLAGS = -std=gnu11 -fno-math-errno $(WARNINGS)
+public_cppflags = -D_GNU_SOURCE -I$(srcdir)/core/include $(GLIB_CFLAGS)
+if X86_KERNELS
+public_cppflags += -DMT_X86_KERNELS
+endif
+
+# Plugins are the default target: they see the public headers and nothing else of core.
+AM_CPPFLAGS = $(public_cppflags) -I$(srcdir)/plugins $(BLAS_CFLAGS) $(PNG_CFLAGS) \
+	$(TIFF_CFLAGS) $(JPEG_CFLAGS)
+core_cppflags = $(public_cppflags) -I$(srcdir)/core $(CORE_CFLAGS)
+
+noinst_LTLIBRARIES =
+noinst_PROGRAMS =
+check_LTLIBRARIES =
+check_PROGRAMS =
+dist_check_SCRIPTS =
+TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
+EXTRA_DIST = autogen.sh LICENSE README.md
+CLEANFILES =
+
+include core/Makefile.inc
+include plugins/Makefile.inc
+include tests/Makefile.inc
+include scripts/Makefile.inc

@@ -1,0 +1,1 @@
+core_sources += core/data/csv.h core/data/dataset.h

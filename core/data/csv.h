@@ -1,0 +1,8 @@
+/* Cells of the CSV files that microtome writes. */
+#pragma once
+
+#include <microtome/base.h>
+
+/* Quoted where needed, and guarded so that a spreadsheet takes it for text, not a formula.
+ * Negative numbers stay as they are. Reading a table undoes the guard. */
+void mt_csv_append_text (GString *line, const char *text);

@@ -1,0 +1,34 @@
+/* An image at the depth at which it was stored, with its mask. */
+#pragma once
+
+#include <microtome/base.h>
+
+typedef enum { MT_PIXEL_U8, MT_PIXEL_U16, MT_PIXEL_FLOAT } MtPixelType;
+
+/* An extractor sees one channel, or three that are red, green and blue. The host hands it the
+ * channels of any other image one by one. Pixels are finite. */
+typedef struct {
+  size_t width, height, channels;
+  gboolean colour; /* the channels are red, green and blue */
+  MtPixelType type;
+  void *pixels;      /* a row-major plane for each channel */
+  size_t plane_size; /* bytes from plane to plane; 0 where a grey image stands in for colour */
+  guint8 *mask;      /* a byte a pixel, 1 inside and 0 outside; NULL if all is inside */
+} MtImage;
+
+/* Uninitialised pixels and no mask. Refuses a size past the limit before it takes memory. */
+MT_API MtImage *mt_image_new (size_t width, size_t height, size_t channels, MtPixelType type,
+                              GError **error);
+MT_API void mt_image_free (MtImage *image);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtImage, mt_image_free)
+
+/* In place of a channel: 0.299 R + 0.587 G + 0.114 B of a colour image, else channel 0. */
+#define MT_GREY (-1)
+
+/* @count pixels from (@x, @y) rightwards. Integers are scaled to 0..1 by their type; floats
+ * are as stored. */
+MT_API void mt_image_read (const MtImage *image, int channel, size_t x, size_t y, size_t count,
+                           float *out);
+
+/* The extremes of what mt_image_read() gives, over the whole image, whatever the mask. */
+MT_API void mt_image_range (const MtImage *image, int channel, float *low, float *high);

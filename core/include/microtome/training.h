@@ -1,0 +1,49 @@
+/* What a fit is handed. It holds training samples alone, so no plugin can leak a test sample. */
+#pragma once
+
+#include <microtome/image.h>
+#include <microtome/matrix.h>
+
+typedef enum { MT_IMAGES, MT_DESCRIPTORS, MT_VECTORS, MT_PROBABILITIES } MtFlow;
+
+/* What reaches a node. */
+typedef struct {
+  MtFlow flow;
+  size_t cols;              /* the length of a descriptor or vector; an image's channels */
+  const char *const *names; /* of the columns, or NULL */
+  size_t classes;           /* 0 unless the node uses labels */
+} MtShape;
+
+typedef struct MtTraining MtTraining;
+struct MtTraining {
+  size_t size; /* sizeof (MtTraining) */
+  MtShape shape;
+  size_t rows;
+  const MtMatrix *x; /* vectors, or a seeded sample of descriptors; NULL for images */
+
+  /* One a row. Labels and weights are NULL without MT_USES_LABELS. */
+  const guint32 *labels; /* below shape.classes; every class has a row */
+  const float *weights;  /* rows / (classes * rows of that class), to even out the classes */
+  const guint32 *groups; /* rows that must stay together share a number, which is below rows */
+
+  guint64 seed; /* from the user's seed, the node's name and the training samples */
+
+  /* A trial in a search: a classifier's output need only rank classes and samples, so it skips
+   * calibration. */
+  gboolean search;
+
+  /* Images only, any thread. The caller frees the image of that row. */
+  MtImage *(*load) (const MtTraining *training, size_t row, GError **error);
+  void *host;
+  struct MtShared *shared;
+};
+
+/* Deals rows into @folds stratified folds that keep groups whole, and returns each row's fold.
+ * Where groups are few, a fold can be empty or hold all of a class. Free with g_free(). */
+MT_API guint32 *mt_training_folds (const MtTraining *training, guint folds, guint64 seed);
+
+/* A by-product of training->x alone, such as its Gram matrix, made once for all the fits on
+ * these rows that ask for @key. The caller drops the reference. */
+typedef GBytes *(*MtShareMaker) (const MtMatrix *x, void *data);
+MT_API GBytes *mt_training_share (const MtTraining *training, const char *key, MtShareMaker make,
+                                  void *data);

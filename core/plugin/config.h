@@ -1,0 +1,27 @@
+/* A node class with checked values for all of its parameters. */
+#pragma once
+
+#include "base/digest.h"
+#include "base/yaml.h"
+#include <microtome/node.h>
+
+struct MtConfig {
+  const MtNodeClass *class;
+  void *params;
+  MtYaml *values;  /* a map with every parameter, spelled in one way */
+  MtDigest digest; /* of the values, and of the build of this and of any node among them */
+  GPtrArray *memory;
+};
+
+/* Splits a step, `name` or `name: {settings}`; *@settings may be NULL. */
+const MtNodeClass *mt_config_read_step (const MtYaml *step, const MtYaml **settings,
+                                        GError **error);
+
+MtConfig *mt_config_new (const MtNodeClass *class, const MtYaml *settings, GError **error);
+/* From a step such as "svm: {cost: 1}". */
+MtConfig *mt_config_parse (const char *text, GError **error);
+void mt_config_free (MtConfig *config);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtConfig, mt_config_free)
+
+/* How many descriptors its fit asks for. */
+size_t mt_config_sample (const MtConfig *config);

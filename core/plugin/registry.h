@@ -1,0 +1,19 @@
+/* The plugins in MICROTOME_PLUGIN_PATH and in the folder `microtome` beside the library. They
+ * are loaded at the first call and stay for the life of the process. Any thread. */
+#pragma once
+
+#include "base/digest.h"
+#include <microtome/plugin.h>
+
+/* NULL ends each list. Nodes are sorted by kind and name. */
+const MtNodeClass *const *mt_registry_nodes (void);
+const MtReaderClass *const *mt_registry_readers (void);
+
+/* The error suggests a name. */
+const MtNodeClass *mt_registry_find (const char *name, GError **error);
+const MtNodeClass *mt_registry_find_trait (MtTraits trait);
+
+/* The content of the shared object that a class came from, and of the runtime's own. */
+MtDigest mt_registry_build (const MtNodeClass *class);
+
+const char *mt_kind_name (MtKind kind);

@@ -1,0 +1,1 @@
+core_sources += core/evaluate/metrics.h core/report/report.h

@@ -1,0 +1,3 @@
+common_sources += plugins/common/product.c plugins/common/product.h
+
+kernel_sources += plugins/common/product-kernel.c
