@@ -1,1 +1,1 @@
-core_sources += core/data/csv.h core/data/dataset.h
+core_sources += core/data/csv.c core/data/csv.h core/data/dataset.h
