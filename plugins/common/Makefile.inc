@@ -1,4 +1,5 @@
 common_sources += plugins/common/product.c plugins/common/product.h
+common_sources += plugins/common/lanes.h plugins/common/product-kernel.h plugins/common/product-tile.h
 
 kernel_sources += plugins/common/product-kernel.c
 

@@ -6,7 +6,7 @@
 
 typedef enum {
   MT_FULL,   /* float32 */
-  MT_NARROW, /* each row scaled to 16-bit integers: twice as fast */
+  MT_NARROW, /* 16-bit integers: twice as fast; errs by about 1e-5 of the lengths' product */
 } MtPrecision;
 
 /* Rows packed for use in many products. It keeps no pointer to them. */

@@ -1,0 +1,94 @@
+/* Moving values between the lanes of vectors, and vectors that are only partly filled. */
+#pragma once
+
+#include "common/simd.h"
+#include <string.h>
+
+#if MT_LANES > 4 || defined(__SSE2__)
+#include <immintrin.h>
+#endif
+
+#if MT_LANES == 16
+#define MT_EACH_LANE(f)                                                                            \
+  f (0), f (1), f (2), f (3), f (4), f (5), f (6), f (7), f (8), f (9), f (10), f (11), f (12),    \
+      f (13), f (14), f (15)
+#elif MT_LANES == 8
+#define MT_EACH_LANE(f) f (0), f (1), f (2), f (3), f (4), f (5), f (6), f (7)
+#else
+#define MT_EACH_LANE(f) f (0), f (1), f (2), f (3)
+#endif
+
+#define MT_LANE_NUMBERS ((MtIntVec){ MT_EACH_LANE () })
+
+/* The first @count values, or all lanes if there are more; the other lanes are zero. */
+MT_INLINE MtVec
+mt_load_first (const float *from, size_t count)
+{
+  if (count >= MT_LANES)
+    return mt_load (from);
+#if MT_LANES == 16
+  return _mm512_maskz_loadu_ps ((1u << count) - 1, from);
+#elif MT_LANES == 8
+  return _mm256_maskload_ps (from, (__m256i) (MT_LANE_NUMBERS < (int) count));
+#else
+  return (MtVec){ count > 0 ? from[0] : 0, count > 1 ? from[1] : 0, count > 2 ? from[2] : 0, 0 };
+#endif
+}
+
+MT_INLINE void
+mt_store_first (float *to, MtVec value, size_t count)
+{
+  if (count >= MT_LANES) {
+    mt_store (to, value);
+    return;
+  }
+#if MT_LANES == 16
+  _mm512_mask_storeu_ps (to, (1u << count) - 1, value);
+#else
+  for (size_t i = 0; i < count; i++)
+    to[i] = value[i];
+#endif
+}
+
+/* The sum of all lanes, added as a tree. */
+MT_INLINE float
+mt_lane_sum (MtVec x)
+{
+#define MT_ACROSS_8(i) (((i) ^ 8) % MT_LANES)
+#define MT_ACROSS_4(i) (((i) ^ 4) % MT_LANES)
+#define MT_ACROSS_2(i) ((i) ^ 2)
+  if (MT_LANES > 8)
+    x += __builtin_shufflevector (x, x, MT_EACH_LANE (MT_ACROSS_8));
+  if (MT_LANES > 4)
+    x += __builtin_shufflevector (x, x, MT_EACH_LANE (MT_ACROSS_4));
+  x += __builtin_shufflevector (x, x, MT_EACH_LANE (MT_ACROSS_2));
+  return x[0] + x[1];
+}
+
+/* One round of a transposition: the pairs of vectors @apart from each other are mixed. */
+#define MT_MIX(x, apart, low, high)                                                                \
+  MT_UNROLL                                                                                        \
+  for (int i = 0; i < MT_LANES; i++)                                                               \
+    if (!(i & (apart))) {                                                                          \
+      MtVec first = x[i], second = x[i + (apart)];                                                 \
+      x[i] = __builtin_shufflevector (first, second, MT_EACH_LANE (low));                          \
+      x[i + (apart)] = __builtin_shufflevector (first, second, MT_EACH_LANE (high));               \
+    }
+
+/* Transposes a square. Each round is a shuffle that x86 has as one instruction. */
+MT_INLINE void
+mt_transpose_square (MtVec x[MT_LANES])
+{
+#define MT_ZIP_LOW(i) ((i) / 4 * 4 + (i) % 4 / 2 + (i) % 2 * MT_LANES)
+#define MT_ZIP_HIGH(i) (MT_ZIP_LOW (i) + 2)
+#define MT_QUADS_EVEN(i) ((i) / 4 * 8 + (i) % 4)
+#define MT_QUADS_ODD(i) (MT_QUADS_EVEN (i) + 4)
+  MT_MIX (x, 2, MT_ZIP_LOW, MT_ZIP_HIGH)
+  MT_MIX (x, 1, MT_ZIP_LOW, MT_ZIP_HIGH)
+#if MT_LANES > 4
+  MT_MIX (x, 4, MT_QUADS_EVEN, MT_QUADS_ODD)
+#endif
+#if MT_LANES > 8
+  MT_MIX (x, 8, MT_QUADS_EVEN, MT_QUADS_ODD)
+#endif
+}
