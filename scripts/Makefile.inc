@@ -1,0 +1,26 @@
+EXTRA_DIST += \
+	scripts/count-tests.awk scripts/demo scripts/lint scripts/setup.sh scripts/test \
+	pipelines/demo.yaml .clang-format .clang-tidy
+
+noinst_PROGRAMS += scripts/demo-images
+scripts_demo_images_SOURCES = scripts/demo-images.c
+scripts_demo_images_LDADD = $(PNG_LIBS) $(GLIB_LIBS) -lm
+
+# The installed program must find its library and its plugins by itself.
+installcheck-local: scripts/demo-images$(EXEEXT)
+	rm -rf installcheck
+	scripts/demo-images installcheck/images
+	'$(bindir)/microtome' run $(srcdir)/pipelines/demo.yaml installcheck/images --no-cache \
+	  --set evaluate.folds=2 --set evaluate.repeats=1 --out installcheck/results
+	test -s installcheck/results/report.html
+	rm -rf installcheck
+
+# `make tidy FILE=core/base/pool.c`, for scripts/lint. A kernel is checked at the widest level.
+if X86_KERNELS
+tidy_kernel_flags = -march=x86-64-v4 -mavx512vnni -DMT_LANES=16 -DMT_LEVEL=_vnni
+endif
+tidy:
+	case ' $(kernel_sources) ' in *' $(FILE) '*) level='$(tidy_kernel_flags)' ;; *) level= ;; esac; \
+	clang-tidy --quiet '$(srcdir)/$(FILE)' -- -std=gnu11 -fno-caret-diagnostics $$level \
+	  $(DEFS) -I. $(AM_CPPFLAGS) $(test_cppflags)
+.PHONY: tidy
