@@ -1,6 +1,14 @@
 EXTRA_DIST += \
 	scripts/count-tests.awk scripts/demo scripts/lint scripts/setup.sh scripts/test \
-	pipelines/demo.yaml .clang-format .clang-tidy
+	pipelines/demo.yaml .clang-format .clang-tidy mypy.ini ruff.toml
+
+EXTRA_DIST += \
+	bench/run bench/__init__.py bench/__main__.py bench/harness.py bench/machine.py \
+	bench/peers/__init__.py bench/peers/common.py bench/peers/fisher.py \
+	bench/peers/grid_search.py bench/peers/mixture.py bench/peers/nodes.py \
+	bench/peers/vlfeat.py bench/suites/__init__.py bench/suites/fisher.py \
+	bench/suites/nodes.py bench/suites/reducers.py bench/suites/scaling.py \
+	bench/suites/sharing.py bench/suites/tuning.py
 
 noinst_PROGRAMS += scripts/demo-images
 scripts_demo_images_SOURCES = scripts/demo-images.c

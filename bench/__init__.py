@@ -1,0 +1,1 @@
+"""Times microtome against the tools that it would replace. bench/run starts it."""

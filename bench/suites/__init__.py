@@ -1,0 +1,1 @@
+"""The measurements. Each suite yields the rows of one table."""
