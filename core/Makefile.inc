@@ -16,6 +16,7 @@ core_libmicrotome_la_SOURCES = $(core_sources)
 core_sources = \
 	core/base/cpu.c core/base/cpu.h core/base/digest.c core/base/digest.h core/base/error.c \
 	core/base/folds.c core/base/folds.h core/base/image.c core/base/matrix.c \
+	core/base/memory.c core/base/memory.h \
 	core/base/pool.c core/base/pool.h core/base/random.c core/base/text.c core/base/text.h \
 	core/base/yaml.c core/base/yaml.h core/base/yaml-read.c \
 	core/plugin/config.c core/plugin/config.h core/plugin/node.c core/plugin/node.h \

@@ -1,0 +1,168 @@
+#include "plugin/node.h"
+#include "plugin/state.h"
+#include <float.h>
+#include <math.h>
+
+typedef struct {
+  MtNode public;
+  const MtNodeClass *class;
+  GStrv input_names;
+} Node;
+
+gboolean
+mt_class_uses_labels (const MtNodeClass *class)
+{
+  return class->kind == MT_CLASSIFIER || (class->traits & MT_USES_LABELS);
+}
+
+MtFlow
+mt_class_output (const MtNodeClass *class, MtFlow in)
+{
+  switch (class->kind) {
+  case MT_EXTRACTOR:
+    return class->extract ? MT_DESCRIPTORS : MT_VECTORS;
+  case MT_ENCODER:
+    return MT_VECTORS;
+  case MT_CLASSIFIER:
+    return MT_PROBABILITIES;
+  default:
+    return in;
+  }
+}
+
+const MtNodeClass *
+mt_node_class (const MtNode *node)
+{
+  return ((const Node *) node)->class;
+}
+
+/* Passes on a callback's verdict, also from one that failed without saying why. */
+static gboolean
+explained (gboolean succeeded, GError **error)
+{
+  if (!succeeded && error && !*error)
+    mt_fail (error, "it failed and gave no cause");
+  return succeeded;
+}
+
+MtState *
+mt_node_learn (const MtConfig *config, const MtTraining *training, GError **error)
+{
+  const MtNodeClass *class = config->class;
+  g_autoptr (MtState) state = mt_state_new ();
+  MtTraining given = *training;
+  size_t cols = 0;
+
+  if (!mt_class_uses_labels (class)) {
+    given.labels = NULL;
+    given.weights = NULL;
+    given.shape.classes = 0;
+  }
+  if (class->check &&
+      !explained (class->check (config->params, &given.shape, given.rows, &cols, error), error))
+    return NULL;
+  if (class->fit && !explained (class->fit (config->params, &given, state, error), error))
+    return NULL;
+  return g_steal_pointer (&state);
+}
+
+MtNode *
+mt_node_open (const MtConfig *config, MtState *state, const MtShape *in, GError **error)
+{
+  const MtNodeClass *class = config->class;
+  Node *whole = g_new0 (Node, 1);
+  g_autoptr (MtNode) node = &whole->public;
+
+  whole->class = class;
+  whole->input_names = in->names ? g_new0 (char *, in->cols + 1) : NULL;
+  for (size_t i = 0; in->names && i < in->cols; i++)
+    whole->input_names[i] = g_strdup (in->names[i]);
+  node->params = config->params;
+  node->state = mt_state_ref (state);
+  node->in = *in;
+  node->in.names = (const char *const *) whole->input_names;
+  node->in.classes = mt_class_uses_labels (class) ? in->classes : 0;
+  node->cols = class->kind == MT_CLASSIFIER ? in->classes : in->cols;
+  if (class->open && !explained (class->open (node, error), error))
+    return NULL;
+  if (!node->cols || (class->kind == MT_CLASSIFIER && node->cols != in->classes)) {
+    mt_fail (error, "its output cannot have %zu columns", node->cols);
+    return NULL;
+  }
+  return g_steal_pointer (&node);
+}
+
+MtNode *
+mt_node_fit (const MtConfig *config, const MtTraining *training, GError **error)
+{
+  g_autoptr (MtState) state = mt_node_learn (config, training, error);
+
+  return state ? mt_node_open (config, state, &training->shape, error) : NULL;
+}
+
+void
+mt_node_free (MtNode *node)
+{
+  if (!node)
+    return;
+  if (node->prepared && node->free_prepared)
+    node->free_prepared (node->prepared);
+  mt_state_unref ((MtState *) node->state);
+  g_strfreev (node->names);
+  g_strfreev (((Node *) node)->input_names);
+  g_free (node);
+}
+
+gboolean
+mt_check_finite (const MtMatrix *values, GError **error)
+{
+  int finite = 1;
+
+  for (size_t i = 0; i < values->rows; i++)
+    for (size_t j = 0; j < values->cols; j++)
+      finite &= fabsf (values->row[i][j]) <= FLT_MAX;
+  return finite || mt_fail (error, "it gave a value that is not finite");
+}
+
+typedef struct {
+  const MtNode *node;
+  const MtMatrix *in;
+  MtMatrix *out;
+  GError **errors; /* one a block, so that the first is the same at any number of threads */
+} Application;
+
+static void
+apply_block (size_t block, void *data)
+{
+  const Application *job = data;
+  MtMatrix in = mt_matrix_slice (job->in, block * MT_BLOCK_ROWS, MT_BLOCK_ROWS);
+  MtMatrix out = mt_matrix_slice (job->out, block * MT_BLOCK_ROWS, MT_BLOCK_ROWS);
+  GError **error = &job->errors[block];
+
+  if (explained (mt_node_class (job->node)->apply (job->node, &in, &out, error), error))
+    mt_check_finite (&out, error);
+}
+
+gboolean
+mt_node_apply_into (const MtNode *node, const MtMatrix *in, MtMatrix *out, GError **error)
+{
+  size_t blocks = (in->rows + MT_BLOCK_ROWS - 1) / MT_BLOCK_ROWS;
+  g_autofree GError **errors = g_new0 (GError *, blocks);
+  gboolean succeeded = TRUE;
+
+  mt_parallel_for (blocks, apply_block, &(Application){ node, in, out, errors });
+  for (size_t i = 0; i < blocks; i++)
+    if (errors[i]) {
+      g_propagate_error (succeeded ? error : NULL, errors[i]);
+      succeeded = FALSE;
+    }
+  return succeeded;
+}
+
+MtMatrix *
+mt_node_apply (const MtNode *node, const MtMatrix *in, GError **error)
+{
+  g_autoptr (MtMatrix) out = mt_matrix_new (in->rows, node->cols);
+
+  return mt_node_apply_into (node, in, out, error) ? g_steal_pointer (&out) : NULL;
+}

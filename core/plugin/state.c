@@ -1,0 +1,97 @@
+#include "plugin/state.h"
+#include "base/memory.h"
+
+typedef struct {
+  MtArray array;
+  GBytes *owner;
+} Entry;
+
+struct MtState {
+  GPtrArray *entries;
+};
+
+static void
+free_entry (void *data)
+{
+  Entry *entry = data;
+
+  g_bytes_unref (entry->owner);
+  g_free (entry);
+}
+
+MtState *
+mt_state_new (void)
+{
+  MtState *state = g_atomic_rc_box_new (MtState);
+
+  state->entries = g_ptr_array_new_with_free_func (free_entry);
+  return state;
+}
+
+MtState *
+mt_state_ref (MtState *state)
+{
+  return g_atomic_rc_box_acquire (state);
+}
+
+static void
+clear (void *state)
+{
+  g_ptr_array_unref (((MtState *) state)->entries);
+}
+
+void
+mt_state_unref (MtState *state)
+{
+  if (state)
+    g_atomic_rc_box_release_full (state, clear);
+}
+
+size_t
+mt_state_length (const MtState *state)
+{
+  return state->entries->len;
+}
+
+const MtArray *
+mt_state_at (const MtState *state, size_t i)
+{
+  return &((const Entry *) g_ptr_array_index (state->entries, i))->array;
+}
+
+const MtArray *
+mt_state_get (const MtState *state, const char *name)
+{
+  for (size_t i = 0; i < mt_state_length (state); i++)
+    if (g_str_equal (mt_state_at (state, i)->name, name))
+      return mt_state_at (state, i);
+  return NULL;
+}
+
+size_t
+mt_array_bytes (const MtArray *array)
+{
+  return mt_bytes (array->rows, mt_bytes (array->cols, array->type == MT_DOUBLE ? 8 : 4, 0), 0);
+}
+
+void
+mt_state_borrow (MtState *state, const MtArray *array, GBytes *owner)
+{
+  Entry *entry = g_new (Entry, 1);
+
+  *entry = (Entry){ *array, g_bytes_ref (owner) };
+  entry->array.name = g_intern_string (array->name);
+  g_ptr_array_add (state->entries, entry);
+}
+
+void *
+mt_state_add (MtState *state, const char *name, MtType type, size_t rows, size_t cols)
+{
+  MtArray array = { name, type, rows, cols };
+  void *data = mt_alloc0 (1, mt_array_bytes (&array));
+  g_autoptr (GBytes) owner = g_bytes_new_take (data, mt_array_bytes (&array));
+
+  array.data = data;
+  mt_state_borrow (state, &array, owner);
+  return data;
+}
