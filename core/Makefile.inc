@@ -21,7 +21,12 @@ core_sources = \
 	core/base/yaml.c core/base/yaml.h core/base/yaml-read.c \
 	core/plugin/config.c core/plugin/config.h core/plugin/node.c core/plugin/node.h \
 	core/plugin/params.c core/plugin/params.h core/plugin/registry.c core/plugin/registry.h \
-	core/plugin/state.c core/plugin/state.h core/plugin/training.c
+	core/plugin/state.c core/plugin/state.h core/plugin/training.c \
+	core/spec/expand.c core/spec/expand.h core/spec/override.c core/spec/override.h \
+	core/spec/resolved.c core/spec/spec.c core/spec/spec.h \
+	core/spec/variants.c core/spec/variants.h \
+	core/evaluate/clusters.c core/evaluate/clusters.h core/evaluate/results.c \
+	core/evaluate/results.h core/evaluate/splits.c core/evaluate/splits.h
 
 include core/data/Makefile.inc
 include core/report/Makefile.inc

@@ -15,11 +15,11 @@ typedef struct {
 typedef enum { MT_MEAN_CLASS_ACCURACY, MT_ACCURACY, MT_AUC } MtMetric;
 typedef enum { MT_UNIT_SAMPLE, MT_UNIT_GROUP } MtUnit;
 typedef enum { MT_GROUPS_HONOUR, MT_GROUPS_IGNORE } MtGrouping;
-enum { MT_FOLDS_GROUPS = -2 };
+enum { MT_FOLDS_GROUPS = -1 };
 
 /* The `evaluate` section. */
 typedef struct {
-  int folds;         /* a number, MT_AUTO or MT_FOLDS_GROUPS */
+  int folds;         /* a number, or MT_FOLDS_GROUPS */
   MtList split;      /* reals: training, validation and test shares; or empty */
   const char *test;  /* absolute, or NULL */
   double validation; /* a share below 1, a number of inner folds, or MT_AUTO */
@@ -66,6 +66,8 @@ MtSpec *mt_spec_load (const char *path, const char *data_path, const char *const
                       GError **error);
 void mt_spec_free (MtSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtSpec, mt_spec_free)
+
+const MtVariant *mt_spec_find_variant (const MtSpec *spec, const char *name, GError **error);
 
 /* The pipeline with every default filled in and every implied step shown. */
 char *mt_spec_resolved (const MtSpec *spec);

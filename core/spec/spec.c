@@ -1,0 +1,186 @@
+#include "spec/spec.h"
+#include "base/text.h"
+#include "plugin/params.h"
+#include "spec/override.h"
+#include "spec/variants.h"
+#include <math.h>
+
+static const MtParam data_params[] = {
+  { MT_TEXT (MtDataSpec, path) },
+  { MT_TEXT (MtDataSpec, label) },
+  { MT_TEXT (MtDataSpec, group) },
+  { MT_TEXT (MtDataSpec, image) },
+  { MT_TEXT (MtDataSpec, mask) },
+  { MT_TEXT (MtDataSpec, id) },
+  { MT_TEXTS (MtDataSpec, ignore) },
+  { MT_TEXTS (MtDataSpec, features) },
+  { MT_INT (MtDataSpec, page), .min = 1, .max = 1000000 },
+  { MT_BOOL (MtDataSpec, skip_unusable), "false" },
+  { 0 },
+};
+
+static const MtParam evaluate_params[] = {
+  { MT_INT (MtEvaluateSpec, folds), "5", .min = 2, .max = 100000, .words = "groups" },
+  { MT_REALS (MtEvaluateSpec, split), .min = 0, .max = 1e9 },
+  { MT_TEXT (MtEvaluateSpec, test) },
+  { MT_REAL (MtEvaluateSpec, validation), "auto", .min = 0.001, .max = 1000, .words = "auto" },
+  { MT_INT (MtEvaluateSpec, repeats), "1", .min = 1, .max = 1000 },
+  { MT_INT (MtEvaluateSpec, seed), "0", .min = 0, .max = G_MAXINT },
+  { MT_CHOICE (MtEvaluateSpec, groups), "honour", .words = "honour ignore" },
+  { MT_CHOICE (MtEvaluateSpec, metric), "mean_class_accuracy",
+    .words = "mean_class_accuracy accuracy auc" },
+  { MT_CHOICE (MtEvaluateSpec, unit), "sample", .words = "sample group" },
+  { MT_TEXT (MtEvaluateSpec, baseline) },
+  { 0 },
+};
+
+static gboolean
+check_sections (const MtYaml *root, GError **error)
+{
+  static const char *const sections[] = { "data", "pipeline", "evaluate", NULL };
+
+  for (guint i = 0; root->keys && i < mt_yaml_length (root); i++) {
+    const MtYaml *key = mt_yaml_key (root, i);
+
+    if (!g_strv_contains (sections, key->text)) {
+      g_autofree char *hint = mt_suggest (key->text, sections);
+
+      return mt_yaml_refuse (key, error, "there is no section '%s'; %s", key->text, hint);
+    }
+  }
+
+  const MtYaml *pipeline = mt_yaml_get (root, "pipeline");
+  if (mt_yaml_is_empty (pipeline))
+    return mt_yaml_refuse (pipeline ? pipeline : root, error,
+                           "a pipeline file needs steps, as in pipeline: [intensity, svm]");
+  return TRUE;
+}
+
+static void
+set_path (MtYaml *root, const char *section_name, const char *key, const char *path,
+          const char *folder)
+{
+  const MtYaml *section = mt_yaml_get (root, section_name);
+  if (!mt_yaml_is_empty (section) && section->type != MT_YAML_MAP)
+    return;
+
+  g_autofree char *joined = g_str_has_prefix (path, "~/")
+                                ? g_build_filename (g_get_home_dir (), path + 2, NULL)
+                                : g_strdup (path);
+  g_autofree char *absolute = g_canonicalize_filename (joined, folder);
+  MtYaml *copy =
+      mt_yaml_length (section) ? mt_yaml_copy (section) : mt_yaml_new (MT_YAML_MAP, NULL, root);
+  mt_yaml_set (copy, key, mt_yaml_new (MT_YAML_SCALAR, absolute, copy));
+  mt_yaml_set (root, section_name, copy);
+}
+
+/* A path in the file is relative to the file; one on the command line, to the working folder. */
+static void
+make_absolute (MtSpec *spec, const char *section, const char *key)
+{
+  const MtYaml *value = mt_yaml_get (mt_yaml_get (spec->root, section), key);
+  g_autofree char *file = g_canonicalize_filename (spec->path, NULL);
+  g_autofree char *folder = g_path_get_dirname (file);
+
+  if (!mt_yaml_is_empty (value) && value->text)
+    set_path (spec->root, section, key, value->text, value->line ? folder : NULL);
+}
+
+static gboolean
+check_protocol (MtSpec *spec, const MtYaml *section, GError **error)
+{
+  const MtEvaluateSpec *evaluate = &spec->evaluate;
+  const MtList *split = &evaluate->split;
+  int protocols = !mt_yaml_is_empty (mt_yaml_get (section, "folds")) + (split->count > 0) +
+                  (evaluate->test != NULL);
+
+  if (protocols > 1)
+    return mt_yaml_refuse (section, error, "evaluate takes one of folds, split and test");
+  if (split->count || evaluate->test)
+    mt_yaml_remove (spec->evaluate_values, "folds");
+  if (split->count && (split->count < 2 || split->count > 3 || split->reals[0] == 0 ||
+                       split->reals[split->count - 1] == 0))
+    return mt_yaml_refuse (mt_yaml_get (section, "split"), error,
+                           "evaluate.split takes the shares [training, validation, test] or "
+                           "[training, test]; only validation may be 0");
+  if (evaluate->validation >= 1 &&
+      (evaluate->validation < 2 || evaluate->validation != floor (evaluate->validation)))
+    return mt_yaml_refuse (mt_yaml_get (section, "validation"), error,
+                           "evaluate.validation takes a share below 1, or a whole number of "
+                           "inner folds from 2");
+  return TRUE;
+}
+
+const MtVariant *
+mt_spec_find_variant (const MtSpec *spec, const char *name, GError **error)
+{
+  g_autofree const char **names = g_new0 (const char *, spec->variants->len + 1);
+
+  for (guint i = 0; i < spec->variants->len; i++) {
+    const MtVariant *variant = g_ptr_array_index (spec->variants, i);
+
+    if (g_str_equal (variant->name, name))
+      return variant;
+    names[i] = variant->name;
+  }
+
+  g_autofree char *hint = mt_suggest (name, names);
+  mt_refuse (error, "there is no variant '%s'; %.2000s", name, hint);
+  return NULL;
+}
+
+static gboolean
+read_sections (MtSpec *spec, GError **error)
+{
+  const MtYaml *evaluate = mt_yaml_get (spec->root, "evaluate");
+  g_autoptr (GError) cause = NULL;
+
+  spec->data_values = mt_params_read (data_params, "data", mt_yaml_get (spec->root, "data"),
+                                      &spec->data, spec->memory, error);
+  if (!spec->data_values)
+    return FALSE;
+  spec->evaluate_values =
+      mt_params_read (evaluate_params, "evaluate", evaluate, &spec->evaluate, spec->memory, error);
+  if (!spec->evaluate_values || !check_protocol (spec, evaluate, error))
+    return FALSE;
+  spec->variants = mt_variants_read (mt_yaml_get (spec->root, "pipeline"), error);
+  if (!spec->variants)
+    return FALSE;
+  if (spec->evaluate.baseline && !mt_spec_find_variant (spec, spec->evaluate.baseline, &cause))
+    return mt_yaml_refuse (mt_yaml_get (evaluate, "baseline"), error, "%s", cause->message);
+  return TRUE;
+}
+
+MtSpec *
+mt_spec_load (const char *path, const char *data_path, const char *const *overrides, GError **error)
+{
+  g_autoptr (MtSpec) spec = g_new0 (MtSpec, 1);
+
+  spec->path = g_strdup (path);
+  spec->memory = mt_params_memory ();
+  spec->root = mt_yaml_load (path, error);
+  if (!spec->root || !check_sections (spec->root, error))
+    return NULL;
+  for (size_t i = 0; overrides && overrides[i]; i++)
+    if (!mt_override (spec->root, overrides[i], error))
+      return NULL;
+  if (data_path)
+    set_path (spec->root, "data", "path", data_path, NULL);
+  make_absolute (spec, "data", "path");
+  make_absolute (spec, "evaluate", "test");
+  return read_sections (spec, error) ? g_steal_pointer (&spec) : NULL;
+}
+
+void
+mt_spec_free (MtSpec *spec)
+{
+  if (!spec)
+    return;
+  g_clear_pointer (&spec->variants, g_ptr_array_unref);
+  g_ptr_array_unref (spec->memory);
+  mt_yaml_unref (spec->root);
+  mt_yaml_unref (spec->data_values);
+  mt_yaml_unref (spec->evaluate_values);
+  g_free (spec->path);
+  g_free (spec);
+}
