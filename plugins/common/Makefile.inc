@@ -1,3 +1,4 @@
+common_sources += plugins/common/grey.c plugins/common/grey.h
 common_sources += plugins/common/product.c plugins/common/product.h
 common_sources += plugins/common/lanes.h plugins/common/product-kernel.h plugins/common/product-tile.h
 

@@ -92,3 +92,41 @@ mt_transpose_square (MtVec x[MT_LANES])
   MT_MIX (x, 8, MT_QUADS_EVEN, MT_QUADS_ODD)
 #endif
 }
+
+/* a[0], b[0], a[1], b[1] and so on, in two vectors. */
+MT_INLINE void
+mt_zip (MtVec a, MtVec b, MtVec out[2])
+{
+#define MT_ZIP_FIRST(i) ((i) / 2 + (i) % 2 * MT_LANES)
+#define MT_ZIP_SECOND(i) (MT_ZIP_FIRST (i) + MT_LANES / 2)
+  out[0] = __builtin_shufflevector (a, b, MT_EACH_LANE (MT_ZIP_FIRST));
+  out[1] = __builtin_shufflevector (a, b, MT_EACH_LANE (MT_ZIP_SECOND));
+}
+
+/* The sums of neighbouring lanes, group of four by group of four: two of @a, then two of @b. */
+MT_INLINE MtVec
+mt_fold_pairs (MtVec a, MtVec b)
+{
+#define MT_PAIR_EVEN(i) ((i) / 4 * 4 + (i) % 2 * 2 + (i) % 4 / 2 * MT_LANES)
+#define MT_PAIR_ODD(i) (MT_PAIR_EVEN (i) + 1)
+  return __builtin_shufflevector (a, b, MT_EACH_LANE (MT_PAIR_EVEN)) +
+         __builtin_shufflevector (a, b, MT_EACH_LANE (MT_PAIR_ODD));
+}
+
+/* Lane i is the sum of the lanes of x[i], added in the same order for every i. */
+MT_INLINE MtVec
+mt_sum_each (const MtVec x[MT_LANES])
+{
+  MtVec sums[MT_LANES / 4];
+
+  MT_UNROLL
+  for (int i = 0; i < MT_LANES; i += 4)
+    sums[i / 4] = mt_fold_pairs (mt_fold_pairs (x[i], x[i + 1]), mt_fold_pairs (x[i + 2], x[i + 3]));
+  MT_UNROLL
+  for (int left = MT_LANES / 4; left > 1; left /= 2)
+    MT_UNROLL
+  for (int i = 0; i < left; i += 2)
+    sums[i / 2] = __builtin_shufflevector (sums[i], sums[i + 1], MT_EACH_LANE (MT_QUADS_EVEN)) +
+                  __builtin_shufflevector (sums[i], sums[i + 1], MT_EACH_LANE (MT_QUADS_ODD));
+  return sums[0];
+}

@@ -40,6 +40,12 @@ mt_select (MtIntVec mask, MtVec yes, MtVec no)
   return (MtVec) ((mask & (MtIntVec) yes) | (~mask & (MtIntVec) no));
 }
 
+MT_INLINE MtVec
+mt_abs (MtVec a)
+{
+  return (MtVec) ((MtIntVec) a & G_MAXINT32);
+}
+
 /* Written lane by lane, which compilers turn into one instruction. */
 MT_INLINE MtVec
 mt_max (MtVec a, MtVec b)

@@ -1,0 +1,69 @@
+#include "common/grey.h"
+#include <string.h>
+
+/* Up to this many pixels are converted once and kept. */
+#define MOST_KEPT (1 << 20)
+
+struct MtGrey {
+  const MtImage *image;
+  float low, high;
+  float *kept; /* or NULL */
+};
+
+static void
+stretch (const MtGrey *grey, float *values, size_t count)
+{
+  /* Halved, because the difference of two floats can overflow. */
+  float low = grey->low / 2, span = grey->high / 2 - low;
+
+  if (span <= 0)
+    span = 1;
+  for (size_t i = 0; i < count; i++)
+    values[i] = (values[i] / 2 - low) / span;
+}
+
+MtGrey *
+mt_grey_new (const MtImage *image)
+{
+  MtGrey *grey = g_new0 (MtGrey, 1);
+  size_t width = image->width, pixels = width * image->height;
+
+  grey->image = image;
+  mt_image_range (image, MT_GREY, &grey->low, &grey->high);
+  if (pixels > MOST_KEPT)
+    return grey;
+  grey->kept = g_new (float, pixels);
+  for (size_t y = 0; y < image->height; y++) {
+    mt_image_read (image, MT_GREY, 0, y, width, grey->kept + y * width);
+    stretch (grey, grey->kept + y * width, width);
+  }
+  return grey;
+}
+
+void
+mt_grey_free (MtGrey *grey)
+{
+  if (grey)
+    g_free (grey->kept);
+  g_free (grey);
+}
+
+void
+mt_grey_read (const MtGrey *grey, ptrdiff_t x, ptrdiff_t y, size_t count, float *out)
+{
+  const MtImage *image = grey->image;
+  size_t row = CLAMP (y, 0, (ptrdiff_t) image->height - 1);
+  size_t first = MAX (x, 0), before = first - x;
+  size_t inside = MIN (count - before, image->width - first);
+
+  if (grey->kept) {
+    memcpy (out + before, grey->kept + row * image->width + first, inside * sizeof (float));
+  } else {
+    mt_image_read (image, MT_GREY, first, row, inside, out + before);
+    stretch (grey, out + before, inside);
+  }
+  for (size_t i = 0; i < before; i++)
+    out[i] = out[before];
+  for (size_t i = before + inside; i < count; i++)
+    out[i] = out[before + inside - 1];
+}

@@ -1,0 +1,16 @@
+/* An image's grey values, stretched so that the darkest is 0 and the brightest 1. One picture then
+ * gives the same values at any depth or brightness. A flat image is 0 everywhere. */
+#pragma once
+
+#include <microtome.h>
+
+typedef struct MtGrey MtGrey;
+
+/* @image must outlive it. It takes at most 4 MB, whatever the image's size. */
+MtGrey *mt_grey_new (const MtImage *image);
+void mt_grey_free (MtGrey *grey);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtGrey, mt_grey_free)
+
+/* @count values from (@x, @y) rightwards. Beyond the image its edge pixels repeat, but at least
+ * one of the columns must be inside. */
+void mt_grey_read (const MtGrey *grey, ptrdiff_t x, ptrdiff_t y, size_t count, float *out);
