@@ -1,0 +1,11 @@
+plugin_LTLIBRARIES += plugins/svm.la
+plugins_svm_la_SOURCES = plugins/classifiers/svm.c plugins/classifiers/svm-kernel.h \
+	plugins/classifiers/smo.c plugins/classifiers/smo.h \
+	plugins/classifiers/problem.c plugins/classifiers/problem.h \
+	plugins/classifiers/working-set.c plugins/classifiers/working-set.h \
+	plugins/classifiers/machine.c plugins/classifiers/machine.h \
+	plugins/classifiers/probability.c plugins/classifiers/probability.h
+plugins_svm_la_CFLAGS = $(plugin_cflags)
+plugins_svm_la_LDFLAGS = $(module_ldflags)
+plugins_svm_la_LIBADD = $(numeric_libs)
+kernel_sources += plugins/classifiers/svm-kernel.c

@@ -5,3 +5,6 @@ common_sources += plugins/common/lanes.h plugins/common/product-kernel.h plugins
 kernel_sources += plugins/common/product-kernel.c
 
 common_sources += plugins/common/moments.c plugins/common/moments.h
+
+common_sources += plugins/common/gram.c plugins/common/gram.h plugins/common/gram-kernel.h
+kernel_sources += plugins/common/gram-kernel.c

@@ -1,0 +1,36 @@
+/* The inner loops of the support vector machine. */
+#pragma once
+
+#include "classifiers/smo.h"
+#include "common/dispatch.h"
+
+typedef enum { MT_LINEAR, MT_RBF, MT_POLYNOMIAL } MtKernelType;
+
+typedef struct {
+  MtKernelType type;
+  int degree;
+  float gamma, coef0;
+} MtKernelFunction;
+
+/* Turns @dots, the products of one centred row with a padded @count of others, into the kernel's
+ * values. Each row brings a term: the product plus both terms is -|x - y|^2 / 2 for the RBF
+ * kernel, and x.y for the polynomial. */
+MT_KERNEL_DECLARE (void, mt_kernel_values,
+                   (const MtKernelFunction *function, float *dots, float term, const float *terms,
+                    size_t count));
+
+/* sums += scale * row, over a padded @count. */
+MT_KERNEL_DECLARE (void, mt_add_scaled,
+                   (double *sums, double scale, const float *row, size_t count));
+
+/* out = sum of coef[i] * (rows[i] - mean). */
+MT_KERNEL_DECLARE (void, mt_combine_rows,
+                   (float *out, const MtMatrix *rows, const double *coef, const float *mean));
+
+/* out[i] = (rows[i] - mean) . weights. */
+MT_KERNEL_DECLARE (void, mt_score_rows,
+                   (double *out, const MtMatrix *rows, const float *weights, const float *mean));
+
+/* Takes up to @steps steps of SMO, and returns how many: fewer if it reached @tolerance. */
+MT_KERNEL_DECLARE (size_t, mt_smo_steps,
+                   (MtDual * dual, const MtMatrix *kernel, double tolerance, size_t steps));
