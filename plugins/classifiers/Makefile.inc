@@ -9,3 +9,9 @@ plugins_svm_la_CFLAGS = $(plugin_cflags)
 plugins_svm_la_LDFLAGS = $(module_ldflags)
 plugins_svm_la_LIBADD = $(numeric_libs)
 kernel_sources += plugins/classifiers/svm-kernel.c
+
+plugin_LTLIBRARIES += plugins/knn.la
+plugins_knn_la_SOURCES = plugins/classifiers/knn.c
+plugins_knn_la_CFLAGS = $(plugin_cflags)
+plugins_knn_la_LDFLAGS = $(module_ldflags)
+plugins_knn_la_LIBADD = $(numeric_libs)

@@ -24,7 +24,8 @@ static void
 set_coef (MtDual *part, const MtMatrix *kernel, size_t slot, double coef)
 {
   if (coef != part->coef[slot])
-    MT_CALL (mt_add_scaled) (part->gradient, part->coef[slot] - coef, kernel->row[slot], part->count);
+    MT_CALL (mt_add_scaled)
+    (part->gradient, part->coef[slot] - coef, kernel->row[slot], part->count);
   part->coef[slot] = coef;
 }
 
@@ -150,7 +151,8 @@ mt_machine_train (MtMachine *machine, const MtProblem *problem)
 
   for (size_t i = 0; i < training->rows; i++) {
     index[rows.count] = i;
-    rows.count += (training->labels[i] == machine->first) | (training->labels[i] == machine->second);
+    rows.count +=
+        (training->labels[i] == machine->first) | (training->labels[i] == machine->second);
   }
   set = mt_working_set_solve (problem, rows, machine->first, problem->cost);
   keep_support (machine, set);

@@ -62,7 +62,8 @@ MT_KERNEL (mt_kernel_values) (const MtKernelFunction *function, float *dots, flo
 
     /* The floor keeps later products clear of subnormal numbers, which are slow. */
     if (f.type == MT_RBF)
-      mt_store (dots + k, mt_exp (mt_max (mt_min (2 * sum * f.gamma, mt_splat (0)), mt_splat (-80))));
+      mt_store (dots + k,
+                mt_exp (mt_max (mt_min (2 * sum * f.gamma, mt_splat (0)), mt_splat (-80))));
     else
       mt_store (dots + k, power (sum * f.gamma + f.coef0, f.degree));
   }
@@ -126,7 +127,8 @@ score (double *out, float *const *rows, size_t cols, const float *weights, const
 }
 
 void
-MT_KERNEL (mt_combine_rows) (float *out, const MtMatrix *rows, const double *coef, const float *mean)
+MT_KERNEL (mt_combine_rows) (float *out, const MtMatrix *rows, const double *coef,
+                             const float *mean)
 {
   size_t i = 0;
 
@@ -138,7 +140,8 @@ MT_KERNEL (mt_combine_rows) (float *out, const MtMatrix *rows, const double *coe
 }
 
 void
-MT_KERNEL (mt_score_rows) (double *out, const MtMatrix *rows, const float *weights, const float *mean)
+MT_KERNEL (mt_score_rows) (double *out, const MtMatrix *rows, const float *weights,
+                           const float *mean)
 {
   size_t i = 0;
 
@@ -213,8 +216,8 @@ choose_partner (Search s, size_t i, const float *row, double *gap)
     Wide curvature = own + WIDE (s.diagonal, k) - 2 * widen (row + k);
 
     widest = wide_max (widest, slope);
-    best = wide_max (best,
-                     tagged (slope * slope / wide_max (curvature, wide_splat (LEAST_CURVATURE)), k));
+    best = wide_max (
+        best, tagged (slope * slope / wide_max (curvature, wide_splat (LEAST_CURVATURE)), k));
   }
   *gap = 0;
   for (int lane = 0; lane < WIDE_LANES; lane++)
@@ -253,7 +256,8 @@ MT_KERNEL (mt_smo_steps) (MtDual *dual, const MtMatrix *kernel, double tolerance
 
     if (gap < tolerance)
       break;
-    step = move_pair (dual, i, j, search.diagonal[i] + search.diagonal[j] - 2.0 * kernel->row[i][j]);
+    step =
+        move_pair (dual, i, j, search.diagonal[i] + search.diagonal[j] - 2.0 * kernel->row[i][j]);
     mark_bounds (&search, dual, i);
     mark_bounds (&search, dual, j);
     i = update_and_choose (search, step, kernel->row[i], kernel->row[j]);

@@ -29,7 +29,8 @@ static const MtParam params[] = {
   { MT_REAL (Svm, cost), "10", .min = 1e-12, .max = 1e12,
     .help = "Penalty for a sample inside the margin" },
   { MT_REAL (Svm, gamma), "auto", .min = 1e-30, .max = 1e30, .words = "auto",
-    .help = "Scale of the rbf and polynomial kernels; auto is 1 over the columns' summed variance" },
+    .help =
+        "Scale of the rbf and polynomial kernels; auto is 1 over the columns' summed variance" },
   { MT_INT (Svm, degree), "3", .min = 1, .max = 10, .help = "Power of the polynomial kernel" },
   { MT_REAL (Svm, coef0), "0", .min = -1e6, .max = 1e6,
     .help = "Constant in the polynomial kernel" },
@@ -175,7 +176,8 @@ store_model (Fit *fit, MtState *state)
   double *bias = mt_state_add (state, "bias", MT_DOUBLE, 1, fit->n_machines);
   MtSigmoid *sigmoid = mt_state_add (state, "sigmoid", MT_DOUBLE, fit->n_machines, 2);
 
-  memcpy (mt_state_add (state, "mean", MT_FLOAT, 1, cols), fit->problem.mean, cols * sizeof (float));
+  memcpy (mt_state_add (state, "mean", MT_FLOAT, 1, cols), fit->problem.mean,
+          cols * sizeof (float));
   for (size_t m = 0; m < fit->n_machines; m++) {
     bias[m] = fit->machines[m].bias;
     sigmoid[m] = fit->machines[m].sigmoid;
@@ -213,7 +215,8 @@ svm_fit (const void *parameters, const MtTraining *training, MtState *state, GEr
   }
   if (!training->search)
     fit.problem.folds = folds = mt_training_folds (training, MT_CALIBRATION_FOLDS, training->seed);
-  fit.problem.terms = terms = kernel_terms (svm->kernel, training->x, spread->mean, spread->squares);
+  fit.problem.terms = terms =
+      kernel_terms (svm->kernel, training->x, spread->mean, spread->squares);
   fit.problem.function = kernel_function (svm, choose_gamma (svm, spread));
 
   train_machines (&fit, training->shape.classes);
