@@ -1,8 +1,8 @@
-/* Principal component analysis: the centred rows' leading axes of variance, unwhitened. */
-#include "common/moments.h"
+/* Principal component analysis (Hotelling 1933): the centred rows' leading axes of variance,
+ * unwhitened. Columns past the rank of the training rows are 0. */
+#include "reducers/algebra.h"
+#include "reducers/components.h"
 #include "reducers/projection.h"
-#include <cblas.h>
-#include <lapacke.h>
 
 enum { AUTO_DIMS = 64 };
 
@@ -22,45 +22,38 @@ static gboolean
 pca_check (const void *params, const MtShape *in, size_t rows, size_t *cols, GError **error)
 {
   const Pca *pca = params;
-  size_t most = MIN (in->cols, MAX (rows, 2) - 1);
 
   if (pca->dims == MT_AUTO) {
-    *cols = rows ? MIN (AUTO_DIMS, most) : 0;
+    *cols = MIN (AUTO_DIMS, mt_components_limit (rows, in->cols));
     return TRUE;
   }
-  if (in->cols && (size_t) pca->dims > in->cols)
-    return mt_refuse (error, "dims is %d, but the input has only %zu columns", pca->dims, in->cols);
   *cols = pca->dims;
-  return TRUE;
+  return mt_components_check (pca->dims, rows, in->cols, error);
 }
 
 static gboolean
 pca_fit (const void *params, const MtTraining *training, MtState *state, GError **error)
 {
-  const MtMatrix *x = training->x;
-  size_t dims = 0, p = x->cols;
-  g_autofree double *mean = mt_column_means (x);
-  g_autoptr (MtMatrix) centred = mt_matrix_new (x->rows, p);
-  g_autoptr (MtMatrix) scatter = mt_matrix_new (p, p);
-  g_autoptr (MtMatrix) axes = NULL;
-  g_autofree float *values = g_new (float, p);
-  double variance = 0;
+  size_t dims = 0;
 
-  if (!pca_check (params, &training->shape, x->rows, &dims, error))
+  if (!pca_check (params, &training->shape, training->rows, &dims, error))
     return FALSE;
-  for (size_t i = 0; i < x->rows; i++)
-    for (size_t j = 0; j < p; j++)
-      centred->row[i][j] = x->row[i][j] - mean[j];
-  cblas_ssyrk (CblasColMajor, CblasLower, CblasNoTrans, p, x->rows, 1, centred->row[0], p, 0,
-               scatter->row[0], p);
-  if (LAPACKE_ssyevd (LAPACK_COL_MAJOR, 'V', 'L', p, scatter->row[0], p, values))
-    return mt_fail (error, "the eigenvalues did not converge");
-  axes = mt_matrix_new (dims, p);
-  for (size_t j = 0; j < p; j++)
-    variance += values[j] / x->rows;
-  for (size_t k = 0; k < dims; k++)
-    cblas_scopy (p, scatter->row[p - 1 - k], 1, axes->row[k], 1);
-  projection_store (state, axes, mean, variance);
+
+  g_autoptr (GBytes) shared = mt_finite_spread (training, error);
+
+  if (!shared)
+    return FALSE;
+
+  const MtSpread *spread = g_bytes_get_data (shared, NULL);
+  g_autoptr (MtComponents) components = mt_components_new (training, spread, dims, error);
+
+  if (!components)
+    return FALSE;
+
+  g_autoptr (MtMatrix) axes = mt_components_axes (components, NULL, dims);
+
+  mt_normalise_rows (axes);
+  mt_projection_store (state, axes, spread);
   return TRUE;
 }
 
@@ -76,8 +69,8 @@ static const MtNodeClass pca_class = {
   .params_size = sizeof (Pca),
   .check = pca_check,
   .fit = pca_fit,
-  .open = projection_open,
-  .apply = projection_apply,
+  .open = mt_projection_open,
+  .apply = mt_projection_apply,
 };
 
 MT_PLUGIN_NODES (&pca_class);

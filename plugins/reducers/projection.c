@@ -1,83 +1,76 @@
 #include "reducers/projection.h"
-#include "common/product.h"
+#include <cblas.h>
 #include <string.h>
 
 /* Rounding grows with the length of a row. Past this ratio of the mean's squared length to the
  * variance, rows are centred before the product and not by its bias. */
 #define FAR_FROM_ZERO 16
 
-typedef struct {
+struct MtProjection {
   MtPanel *axes;
-  const float *origin; /* or NULL for 0 */
-  const float *bias;
-} Projection;
+  const float *origin, *bias; /* one of them is NULL */
+};
 
 void
-projection_store (MtState *state, const MtMatrix *axes, const double *mean, double variance)
+mt_projection_store (MtState *state, const MtMatrix *axes, const MtSpread *spread)
 {
-  float *stored = mt_state_add (state, "axes", MT_FLOAT, axes->rows, axes->cols);
-  float *bias = mt_state_add (state, "bias", MT_FLOAT, 1, axes->rows);
-  g_autofree double *rest = g_memdup2 (mean, axes->cols * sizeof (double));
-  double offset = 0;
+  size_t cols = axes->cols;
+  float *stored = mt_state_add (state, "axes", MT_FLOAT, axes->rows, cols);
 
-  for (size_t j = 0; j < axes->cols; j++)
-    offset += mean[j] * mean[j];
-  if (offset > FAR_FROM_ZERO * variance) {
-    float *origin = mt_state_add (state, "origin", MT_FLOAT, 1, axes->cols);
-
-    for (size_t j = 0; j < axes->cols; j++) {
-      origin[j] = mean[j];
-      rest[j] -= origin[j];
-    }
-  }
-  for (size_t k = 0; k < axes->rows; k++) {
-    double sum = 0;
-
-    memcpy (stored + k * axes->cols, axes->row[k], axes->cols * sizeof (float));
-    for (size_t j = 0; j < axes->cols; j++)
-      sum += axes->row[k][j] * rest[j];
-    bias[k] = -sum;
-  }
+  for (size_t k = 0; k < axes->rows; k++)
+    memcpy (stored + k * cols, axes->row[k], cols * sizeof (float));
+  if (cblas_dsdot (cols, spread->mean, 1, spread->mean, 1) > FAR_FROM_ZERO * spread->variance)
+    memcpy (mt_state_add (state, "origin", MT_FLOAT, 1, cols), spread->mean, cols * sizeof (float));
+  else
+    cblas_sgemv (CblasRowMajor, CblasNoTrans, axes->rows, cols, -1, stored, cols, spread->mean, 1,
+                 0, mt_state_add (state, "bias", MT_FLOAT, 1, axes->rows), 1);
 }
 
-static void
-projection_free (void *data)
+MtProjection *
+mt_projection_new (const MtState *state, MtPrecision precision)
 {
-  Projection *projection = data;
+  const MtArray *stored = mt_state_get (state, "axes");
+  const MtArray *origin = mt_state_get (state, "origin");
+  g_autoptr (MtMatrix) axes = mt_matrix_wrap (stored->data, stored->rows, stored->cols);
+  MtProjection *projection = g_new0 (MtProjection, 1);
 
+  projection->axes = mt_panel_new (axes, precision);
+  if (origin)
+    projection->origin = origin->data;
+  else
+    projection->bias = mt_state_get (state, "bias")->data;
+  return projection;
+}
+
+void
+mt_projection_map (const MtProjection *projection, const MtMatrix *in, MtMatrix *out)
+{
+  g_autoptr (MtMatrix) centred =
+      projection->origin ? mt_centred (in, projection->origin, NULL) : NULL;
+
+  mt_product (centred ? centred : in, projection->axes, projection->bias, out);
+}
+
+void
+mt_projection_free (MtProjection *projection)
+{
   mt_panel_free (projection->axes);
   g_free (projection);
 }
 
 gboolean
-projection_open (MtNode *node, GError **error)
+mt_projection_open (MtNode *node, GError **error)
 {
-  const MtArray *stored = mt_state_get (node->state, "axes");
-  const MtArray *origin = mt_state_get (node->state, "origin");
-  g_autoptr (MtMatrix) axes = mt_matrix_wrap (stored->data, stored->rows, stored->cols);
-  Projection *projection = g_new (Projection, 1);
-
-  projection->axes = mt_panel_new (axes, node->in.flow == MT_DESCRIPTORS ? MT_NARROW : MT_FULL);
-  projection->origin = origin ? origin->data : NULL;
-  projection->bias = mt_state_get (node->state, "bias")->data;
-  node->cols = axes->rows;
-  node->prepared = projection;
-  node->free_prepared = projection_free;
+  node->cols = mt_state_get (node->state, "axes")->rows;
+  node->prepared =
+      mt_projection_new (node->state, node->in.flow == MT_DESCRIPTORS ? MT_NARROW : MT_FULL);
+  node->free_prepared = (GDestroyNotify) mt_projection_free;
   return TRUE;
 }
 
 gboolean
-projection_apply (const MtNode *node, const MtMatrix *in, MtMatrix *out, GError **error)
+mt_projection_apply (const MtNode *node, const MtMatrix *in, MtMatrix *out, GError **error)
 {
-  const Projection *projection = node->prepared;
-  g_autoptr (MtMatrix) centred = NULL;
-
-  if (projection->origin) {
-    centred = mt_matrix_new (in->rows, in->cols);
-    for (size_t i = 0; i < in->rows; i++)
-      for (size_t j = 0; j < in->cols; j++)
-        centred->row[i][j] = in->row[i][j] - projection->origin[j];
-  }
-  mt_product (centred ? centred : in, projection->axes, projection->bias, out);
+  mt_projection_map (node->prepared, in, out);
   return TRUE;
 }
