@@ -1,18 +1,39 @@
 /* A machine is calibrated on held-out decision values. Each fold's machine starts from the whole
  * solution, on the kernel values that the working set already has, and is solved loosely. */
 #include "classifiers/machine.h"
+#include "classifiers/interior.h"
 #include "classifiers/working-set.h"
 #include <math.h>
 
 #define HELD_OUT_TOLERANCE 0.05
+#define INTERIOR_TOLERANCE 1e-8
+#define HELD_OUT_INTERIOR_TOLERANCE 0.03
 
-enum { HELD_OUT_STEPS_A_ROW = 50, SAMPLE_ROWS = MT_WORKING_ROWS / 2 };
+enum { LEAST_STEPS = 100000, STEPS_A_ROW = 1000, HELD_OUT_STEPS_A_ROW = 50 };
+
+/* Enough rows to fit a sigmoid's two numbers. */
+enum { SAMPLE_ROWS = MT_WORKING_ROWS / 2 };
 
 typedef struct {
   size_t count;
   double *values;
   gboolean *first;
 } HeldOut;
+
+static gboolean
+suits_interior (const MtProblem *problem)
+{
+  return problem->function.type == MT_LINEAR && problem->training->x->cols <= MT_INTERIOR_COLS;
+}
+
+/* Where the interior-point method can take over, SMO gets a fraction of the time that it needs. */
+static size_t
+step_limit (const MtProblem *problem, size_t rows)
+{
+  size_t cols = problem->training->x->cols, limit = LEAST_STEPS + STEPS_A_ROW * rows;
+
+  return suits_interior (problem) ? MIN (limit, 20 * MIN (rows, MT_WORKING_ROWS) + cols * cols / 2) : limit;
+}
 
 static guint32
 fold_at (const MtWorkingSet *set, size_t place)
@@ -120,7 +141,7 @@ calibrate_on_sample (const MtMachine *machine, const MtProblem *problem, MtRows 
     if (seen[problem->training->labels[rows.index[i]] == machine->first]++ % stride == 0)
       sample[count++] = rows.index[i];
   set = mt_working_set_solve (problem, (MtRows){ count, sample }, machine->first,
-                              problem->cost * stride);
+                              problem->cost * stride, step_limit (problem, count));
   return calibrate (set);
 }
 
@@ -141,6 +162,64 @@ keep_support (MtMachine *machine, const MtWorkingSet *set)
   machine->bias = mt_dual_bias (set->dual);
 }
 
+static void
+add_interior_fold (HeldOut *held, const MtProblem *problem, MtRows rows, guint32 first, guint32 fold)
+{
+  const MtTraining *training = problem->training;
+  size_t cols = training->x->cols, kept = 0, firsts = 0;
+  g_autofree guint32 *index = g_new (guint32, rows.count);
+  g_autofree double *plane = NULL;
+
+  for (size_t i = 0; i < rows.count; i++)
+    if (problem->folds[rows.index[i]] != fold) {
+      index[kept++] = rows.index[i];
+      firsts += training->labels[rows.index[i]] == first;
+    }
+  if (firsts == 0 || firsts == kept || kept == rows.count)
+    return;
+  plane = mt_interior_solve (problem, (MtRows){ kept, index }, first, HELD_OUT_INTERIOR_TOLERANCE);
+  for (size_t i = 0; i < rows.count; i++)
+    if (problem->folds[rows.index[i]] == fold) {
+      const float *row = training->x->row[rows.index[i]];
+      double value = plane[cols];
+
+      for (size_t k = 0; k < cols; k++)
+        value += plane[k] * (row[k] - problem->mean[k]);
+      held->first[held->count] = training->labels[rows.index[i]] == first;
+      held->values[held->count++] = value;
+    }
+}
+
+/* Each fold is solved afresh here, so it takes no more folds than it needs. */
+static MtSigmoid
+calibrate_interior (const MtProblem *problem, MtRows rows, guint32 first)
+{
+  g_autofree double *values = g_new (double, rows.count);
+  g_autofree gboolean *is_first = g_new (gboolean, rows.count);
+  HeldOut held = { 0, values, is_first };
+  size_t firsts = 0;
+
+  for (guint32 fold = 0; fold < MT_CALIBRATION_FOLDS; fold++) {
+    size_t from = held.count;
+
+    add_interior_fold (&held, problem, rows, first, fold);
+    for (size_t i = from; i < held.count; i++)
+      firsts += is_first[i];
+    if (MIN (firsts, held.count - firsts) >= SAMPLE_ROWS / 2)
+      break;
+  }
+  return mt_sigmoid_fit (values, is_first, held.count);
+}
+
+static void
+train_interior (MtMachine *machine, const MtProblem *problem, MtRows rows)
+{
+  machine->plane = mt_interior_solve (problem, rows, machine->first, INTERIOR_TOLERANCE);
+  machine->bias = machine->plane[problem->training->x->cols];
+  if (problem->folds)
+    machine->sigmoid = calibrate_interior (problem, rows, machine->first);
+}
+
 void
 mt_machine_train (MtMachine *machine, const MtProblem *problem)
 {
@@ -154,12 +233,22 @@ mt_machine_train (MtMachine *machine, const MtProblem *problem)
     rows.count +=
         (training->labels[i] == machine->first) | (training->labels[i] == machine->second);
   }
-  set = mt_working_set_solve (problem, rows, machine->first, problem->cost);
+  machine->sigmoid = MT_PLAIN_SIGMOID;
+  set = mt_working_set_solve (problem, rows, machine->first, problem->cost, step_limit (problem, rows.count));
+  if (!set->optimal && suits_interior (problem)) {
+    g_clear_pointer (&set, mt_working_set_free);
+    train_interior (machine, problem, rows);
+    return;
+  }
   keep_support (machine, set);
-  if (!problem->folds)
-    machine->sigmoid = MT_PLAIN_SIGMOID;
-  else if (holds_all_support (set))
-    machine->sigmoid = calibrate (set);
-  else
-    machine->sigmoid = calibrate_on_sample (machine, problem, rows);
+  if (problem->folds)
+    machine->sigmoid = holds_all_support (set) ? calibrate (set) : calibrate_on_sample (machine, problem, rows);
+}
+
+void
+mt_machine_clear (MtMachine *machine)
+{
+  g_free (machine->support);
+  g_free (machine->coef);
+  g_free (machine->plane);
 }

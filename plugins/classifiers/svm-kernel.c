@@ -1,6 +1,5 @@
 #include "classifiers/svm-kernel.h"
-#include "common/simd.h"
-#include <math.h>
+#include "common/lanes.h"
 #include <string.h>
 
 enum { WIDE_LANES = MT_LANES / 2, INDEX_MASK = 0xffff, STREAMS = 6 };
@@ -31,14 +30,34 @@ wide_splat (double value)
   return value - (Wide){ 0 };
 }
 
+/* Compilers do not find the instruction by themselves. */
 MT_INLINE Wide
 wide_max (Wide a, Wide b)
 {
-  Wide larger;
+#if MT_LANES == 16
+  return _mm512_max_pd (a, b);
+#elif MT_LANES == 8
+  return _mm256_max_pd (a, b);
+#else
+  WideBits first = a > b;
 
-  for (int i = 0; i < WIDE_LANES; i++)
-    larger[i] = a[i] > b[i] ? a[i] : b[i];
-  return larger;
+  return (Wide) ((first & (WideBits) a) | (~first & (WideBits) b));
+#endif
+}
+
+MT_INLINE double
+largest_lane (Wide lanes)
+{
+  double values[WIDE_LANES];
+
+  WIDE (values, 0) = lanes;
+  MT_UNROLL
+  for (int half = WIDE_LANES / 2; half > 0; half /= 2) {
+    MT_UNROLL
+    for (int i = 0; i < half; i++)
+      values[i] = MAX (values[i], values[i + half]);
+  }
+  return values[0];
 }
 
 MT_INLINE MtVec
@@ -74,6 +93,17 @@ MT_KERNEL (mt_add_scaled) (double *sums, double scale, const float *row, size_t 
 {
   for (size_t k = 0; k < count; k += WIDE_LANES)
     WIDE (sums, k) += scale * widen (row + k);
+}
+
+void
+MT_KERNEL (mt_widen_row) (double *out, double scale, const float *row, const float *mean, size_t count)
+{
+  size_t k = 0;
+
+  for (; k + WIDE_LANES <= count; k += WIDE_LANES)
+    WIDE (out, k) = scale * (widen (row + k) - widen (mean + k));
+  for (; k < count; k++)
+    out[k] = scale * ((double) row[k] - mean[k]);
 }
 
 /* These two take @count rows at once, which keeps several streams coming from memory. */
@@ -166,11 +196,9 @@ tagged (Wide values, size_t first)
 MT_INLINE size_t
 best_tag (Wide best)
 {
-  double value = best[0];
+  double value = largest_lane (best);
   guint64 bits;
 
-  for (int i = 1; i < WIDE_LANES; i++)
-    value = best[i] > value ? best[i] : value;
   memcpy (&bits, &value, sizeof bits);
   return bits & INDEX_MASK;
 }
@@ -219,9 +247,7 @@ choose_partner (Search s, size_t i, const float *row, double *gap)
     best = wide_max (
         best, tagged (slope * slope / wide_max (curvature, wide_splat (LEAST_CURVATURE)), k));
   }
-  *gap = 0;
-  for (int lane = 0; lane < WIDE_LANES; lane++)
-    *gap = MAX (*gap, widest[lane]);
+  *gap = largest_lane (widest);
   return best_tag (best);
 }
 

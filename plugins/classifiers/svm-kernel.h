@@ -23,6 +23,10 @@ MT_KERNEL_DECLARE (void, mt_kernel_values,
 MT_KERNEL_DECLARE (void, mt_add_scaled,
                    (double *sums, double scale, const float *row, size_t count));
 
+/* out = scale * (row - mean). */
+MT_KERNEL_DECLARE (void, mt_widen_row,
+                   (double *out, double scale, const float *row, const float *mean, size_t count));
+
 /* out = sum of coef[i] * (rows[i] - mean). */
 MT_KERNEL_DECLARE (void, mt_combine_rows,
                    (float *out, const MtMatrix *rows, const double *coef, const float *mean));

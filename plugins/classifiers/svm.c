@@ -103,13 +103,17 @@ sum_weights (size_t block, void *data)
 {
   const Fit *fit = data;
   size_t cols = fit->problem.training->x->cols, from = block * WEIGHT_BLOCK;
+  size_t count = MIN (WEIGHT_BLOCK, cols - from);
 
   for (size_t m = 0; m < fit->n_machines; m++) {
     const MtMachine *machine = &fit->machines[m];
+    float *out = fit->weights + m * cols + from;
 
-    mt_linear_weights (&fit->problem, (MtRows){ machine->n_support, machine->support },
-                       machine->coef, from, MIN (WEIGHT_BLOCK, cols - from),
-                       fit->weights + m * cols + from);
+    if (machine->plane)
+      for (size_t k = 0; k < count; k++)
+        out[k] = machine->plane[from + k];
+    else
+      mt_linear_weights (&fit->problem, (MtRows){ machine->n_support, machine->support }, machine->coef, from, count, out);
   }
 }
 
@@ -221,10 +225,8 @@ svm_fit (const void *parameters, const MtTraining *training, MtState *state, GEr
 
   train_machines (&fit, training->shape.classes);
   store_model (&fit, state);
-  for (size_t m = 0; m < fit.n_machines; m++) {
-    g_free (fit.machines[m].support);
-    g_free (fit.machines[m].coef);
-  }
+  for (size_t m = 0; m < fit.n_machines; m++)
+    mt_machine_clear (&fit.machines[m]);
   g_free (fit.machines);
   return TRUE;
 }

@@ -9,7 +9,7 @@
 /* While rows wait outside, a round need only shrink the violation by this factor. */
 #define ROUND_PROGRESS 0.05
 
-enum { LEAST_ENTRY = 256, MOST_ROUNDS = 1000, LEAST_STEPS = 100000, STEPS_A_ROW = 1000 };
+enum { LEAST_ENTRY = 256, MOST_ROUNDS = 1000 };
 
 typedef struct {
   double violation;
@@ -196,25 +196,25 @@ solve_members (MtWorkingSet *set, double tolerance, size_t *steps)
   return mt_dual_bias (part);
 }
 
-static void
-solve (MtWorkingSet *set)
+static gboolean
+solve (MtWorkingSet *set, size_t steps)
 {
-  size_t steps = LEAST_STEPS + STEPS_A_ROW * set->rows.count;
   double level = 0;
 
   for (int round = 0; round < MOST_ROUNDS && steps; round++) {
     double gap = mt_dual_gap (set->dual);
 
     if (gap < TOLERANCE)
-      return;
+      return TRUE;
     admit_violators (set, level);
     gap = set->count < set->rows.count ? gap * ROUND_PROGRESS : 0;
     level = solve_members (set, MAX (gap, TOLERANCE), &steps);
   }
+  return FALSE;
 }
 
 MtWorkingSet *
-mt_working_set_solve (const MtProblem *problem, MtRows rows, guint32 first, double cost)
+mt_working_set_solve (const MtProblem *problem, MtRows rows, guint32 first, double cost, size_t steps)
 {
   MtWorkingSet *set = g_new (MtWorkingSet, 1);
   /* Rows outside the set are cheap only where weights can stand in for the kernel. */
@@ -232,7 +232,7 @@ mt_working_set_solve (const MtProblem *problem, MtRows rows, guint32 first, doub
   }
   if (rows.count <= (grow ? 2 * LEAST_ENTRY : MT_WORKING_ROWS))
     admit_all (set);
-  solve (set);
+  set->optimal = solve (set, steps);
   return set;
 }
 

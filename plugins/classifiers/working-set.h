@@ -9,6 +9,7 @@ typedef struct {
   const MtProblem *problem;
   MtRows rows;  /* the machine's */
   MtDual *dual; /* one entry for each of them */
+  gboolean optimal; /* FALSE if it ran out of steps */
 
   size_t count;
   guint32 *members; /* places in rows */
@@ -17,9 +18,10 @@ typedef struct {
   size_t oldest;    /* the member that leaves next if none is idle */
 } MtWorkingSet;
 
-/* Solves for @rows, where those of the class @first are positive. @rows must outlive the set. */
+/* Solves for @rows, where those of the class @first are positive, in at most @steps steps of SMO.
+ * @rows must outlive the set. */
 MtWorkingSet *mt_working_set_solve (const MtProblem *problem, MtRows rows, guint32 first,
-                                    double cost);
+                                    double cost, size_t steps);
 void mt_working_set_free (MtWorkingSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtWorkingSet, mt_working_set_free)
 

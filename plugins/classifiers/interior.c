@@ -1,0 +1,193 @@
+/* A primal-dual interior-point method (Ferris and Munson 2002) with Mehrotra's corrector. It takes
+ * a few dozen steps whatever the cost. With z = y (x - mean, 1) and the plane t = (w, b), it seeks
+ *
+ *   (w, 0) = sum of alpha z,   z.t + loss - slack = 1,   alpha + room = cost,
+ *
+ * and drives the positive products alpha * slack and room * loss to zero. */
+#include "classifiers/interior.h"
+#include <cblas.h>
+#include <lapacke.h>
+#include <math.h>
+
+enum { MOST_STEPS = 100, BLOCK_ROWS = 128 };
+
+/* Of the way to the nearest bound. */
+#define STEP_SHARE 0.99
+/* Keeps the system definite where columns depend on each other. */
+#define DIAGONAL_FACTOR (1 + 1e-13)
+
+typedef struct {
+  double alpha, room, slack, loss;
+} Point;
+
+typedef struct {
+  const MtProblem *problem;
+  MtRows rows;
+  guint32 first;
+  size_t size; /* of the plane */
+  double *plane, *plane_step;
+  Point *points, *steps; /* one of each for a row */
+  double *system;        /* size x size, then its Cholesky factor */
+  double *block;         /* BLOCK_ROWS x size */
+} Solver;
+
+/* How readily a row's alpha gives way to a change in its margin. */
+static double
+compliance (const Point *p)
+{
+  return 1 / (p->loss / p->room + p->slack / p->alpha);
+}
+
+/* Writes @scale * z. */
+static void
+load_row (const Solver *s, size_t i, double scale, double *out)
+{
+  const MtTraining *training = s->problem->training;
+  size_t row = s->rows.index[i], cols = s->size - 1;
+
+  out[cols] = training->labels[row] == s->first ? scale : -scale;
+  MT_CALL (mt_widen_row) (out, out[cols], training->x->row[row], s->problem->mean, cols);
+}
+
+static gboolean
+factor_system (const Solver *s)
+{
+  size_t size = s->size;
+
+  for (size_t from = 0; from < s->rows.count; from += BLOCK_ROWS) {
+    size_t count = MIN (BLOCK_ROWS, s->rows.count - from);
+
+    for (size_t i = 0; i < count; i++)
+      load_row (s, from + i, sqrt (compliance (&s->points[from + i])), s->block + i * size);
+    cblas_dsyrk (CblasColMajor, CblasLower, CblasNoTrans, size, count, 1, s->block, size, from > 0,
+                 s->system, size);
+  }
+  for (size_t k = 0; k < size; k++)
+    s->system[k * size + k] = s->system[k * size + k] * DIAGONAL_FACTOR + (k + 1 < size);
+  return LAPACKE_dpotrf_work (LAPACK_COL_MAJOR, 'L', size, s->system, size) == 0;
+}
+
+/* Row @i's part of the Newton step towards products of @target, if its margin changes by
+ * @margin_step. The step that it replaces supplies the second-order terms. */
+static Point
+row_step (const Solver *s, size_t i, double target, double margin_step)
+{
+  const Point *p = &s->points[i], *last = &s->steps[i];
+  double slack = (target - last->alpha * last->slack) / p->alpha - p->slack;
+  double loss = (target - last->room * last->loss) / p->room - p->loss;
+  double alpha = compliance (p) * (slack - loss - margin_step);
+
+  return (Point){ alpha, -alpha, slack - alpha * p->slack / p->alpha,
+                  loss + alpha * p->loss / p->room };
+}
+
+static void
+find_direction (const Solver *s, double target)
+{
+  size_t size = s->size;
+  double *z = s->block;
+
+  for (size_t k = 0; k < size; k++)
+    s->plane_step[k] = k + 1 < size ? -s->plane[k] : 0;
+  for (size_t i = 0; i < s->rows.count; i++) {
+    load_row (s, i, 1, z);
+    cblas_daxpy (size, s->points[i].alpha + row_step (s, i, target, 0).alpha, z, 1, s->plane_step, 1);
+  }
+  LAPACKE_dpotrs_work (LAPACK_COL_MAJOR, 'L', size, 1, s->system, size, s->plane_step, size);
+  for (size_t i = 0; i < s->rows.count; i++) {
+    load_row (s, i, 1, z);
+    s->steps[i] = row_step (s, i, target, cblas_ddot (size, z, 1, s->plane_step, 1));
+  }
+}
+
+/* The share of the step, up to 1, that keeps every point positive. */
+static double
+step_length (const Solver *s)
+{
+  double fastest = STEP_SHARE;
+
+  for (size_t i = 0; i < s->rows.count; i++) {
+    const Point *p = &s->points[i], *step = &s->steps[i];
+    double bounds = MIN (step->alpha / p->alpha, step->room / p->room);
+    double margins = MIN (step->slack / p->slack, step->loss / p->loss);
+
+    fastest = MAX (fastest, -MIN (bounds, margins));
+  }
+  return STEP_SHARE / fastest;
+}
+
+static Point
+moved (const Solver *s, size_t i, double length)
+{
+  const Point *p = &s->points[i], *step = &s->steps[i];
+
+  return (Point){ p->alpha + length * step->alpha, p->room + length * step->room,
+                  p->slack + length * step->slack, p->loss + length * step->loss };
+}
+
+static double
+gap_after (const Solver *s, double length)
+{
+  double gap = 0;
+
+  for (size_t i = 0; i < s->rows.count; i++) {
+    Point p = moved (s, i, length);
+
+    gap += p.alpha * p.slack + p.room * p.loss;
+  }
+  return gap;
+}
+
+static double
+objective (const Solver *s)
+{
+  double sum = cblas_ddot (s->size - 1, s->plane, 1, s->plane, 1) / 2;
+
+  for (size_t i = 0; i < s->rows.count; i++)
+    sum += s->problem->cost * s->points[i].loss;
+  return sum;
+}
+
+/* Returns the share of the Newton step that it took: 0 where rounding allows no more. */
+static double
+take_step (const Solver *s)
+{
+  double gap, length;
+
+  memset (s->steps, 0, s->rows.count * sizeof (Point));
+  if (!factor_system (s))
+    return 0;
+  gap = gap_after (s, 0);
+  find_direction (s, 0);
+  find_direction (s, pow (gap_after (s, step_length (s)) / gap, 3) * gap / (2.0 * s->rows.count));
+  length = step_length (s);
+  if (!isfinite (gap_after (s, length)))
+    return 0;
+  cblas_daxpy (s->size, length, s->plane_step, 1, s->plane, 1);
+  for (size_t i = 0; i < s->rows.count; i++)
+    s->points[i] = moved (s, i, length);
+  return length;
+}
+
+double *
+mt_interior_solve (const MtProblem *problem, MtRows rows, guint32 first, double tolerance)
+{
+  size_t size = problem->training->x->cols + 1;
+  g_autofree double *plane_step = g_new (double, size);
+  g_autofree double *system = mt_alloc0 (size * size, sizeof (double));
+  g_autofree double *block = mt_alloc (BLOCK_ROWS * size, sizeof (double));
+  g_autofree Point *points = g_new (Point, rows.count), *steps = g_new (Point, rows.count);
+  Solver s = { problem, rows, first, size, g_new0 (double, size), plane_step, points, steps, system, block };
+  /* Only the first equation is unmet at the start, and each step meets its share of the rest. */
+  double unmet = 1, length = 1;
+
+  for (size_t i = 0; i < rows.count; i++)
+    points[i] = (Point){ problem->cost / 2, problem->cost / 2, 1, 2 };
+  for (int step = 0; step < MOST_STEPS && length > 0; step++) {
+    length = take_step (&s);
+    unmet *= 1 - length;
+    if (unmet < tolerance && gap_after (&s, 0) < tolerance * objective (&s))
+      break;
+  }
+  return s.plane;
+}
