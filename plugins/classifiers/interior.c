@@ -91,7 +91,8 @@ find_direction (const Solver *s, double target)
     s->plane_step[k] = k + 1 < size ? -s->plane[k] : 0;
   for (size_t i = 0; i < s->rows.count; i++) {
     load_row (s, i, 1, z);
-    cblas_daxpy (size, s->points[i].alpha + row_step (s, i, target, 0).alpha, z, 1, s->plane_step, 1);
+    cblas_daxpy (size, s->points[i].alpha + row_step (s, i, target, 0).alpha, z, 1, s->plane_step,
+                 1);
   }
   LAPACKE_dpotrs_work (LAPACK_COL_MAJOR, 'L', size, 1, s->system, size, s->plane_step, size);
   for (size_t i = 0; i < s->rows.count; i++) {
@@ -177,7 +178,8 @@ mt_interior_solve (const MtProblem *problem, MtRows rows, guint32 first, double 
   g_autofree double *system = mt_alloc0 (size * size, sizeof (double));
   g_autofree double *block = mt_alloc (BLOCK_ROWS * size, sizeof (double));
   g_autofree Point *points = g_new (Point, rows.count), *steps = g_new (Point, rows.count);
-  Solver s = { problem, rows, first, size, g_new0 (double, size), plane_step, points, steps, system, block };
+  Solver s = { problem,    rows,   first, size,   g_new0 (double, size),
+               plane_step, points, steps, system, block };
   /* Only the first equation is unmet at the start, and each step meets its share of the rest. */
   double unmet = 1, length = 1;
 

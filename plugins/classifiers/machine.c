@@ -32,7 +32,8 @@ step_limit (const MtProblem *problem, size_t rows)
 {
   size_t cols = problem->training->x->cols, limit = LEAST_STEPS + STEPS_A_ROW * rows;
 
-  return suits_interior (problem) ? MIN (limit, 20 * MIN (rows, MT_WORKING_ROWS) + cols * cols / 2) : limit;
+  return suits_interior (problem) ? MIN (limit, 20 * MIN (rows, MT_WORKING_ROWS) + cols * cols / 2)
+                                  : limit;
 }
 
 static guint32
@@ -46,7 +47,7 @@ set_coef (MtDual *part, const MtMatrix *kernel, size_t slot, double coef)
 {
   if (coef != part->coef[slot])
     MT_CALL (mt_add_scaled)
-    (part->gradient, part->coef[slot] - coef, kernel->row[slot], part->count);
+  (part->gradient, part->coef[slot] - coef, kernel->row[slot], part->count);
   part->coef[slot] = coef;
 }
 
@@ -163,7 +164,8 @@ keep_support (MtMachine *machine, const MtWorkingSet *set)
 }
 
 static void
-add_interior_fold (HeldOut *held, const MtProblem *problem, MtRows rows, guint32 first, guint32 fold)
+add_interior_fold (HeldOut *held, const MtProblem *problem, MtRows rows, guint32 first,
+                   guint32 fold)
 {
   const MtTraining *training = problem->training;
   size_t cols = training->x->cols, kept = 0, firsts = 0;
@@ -234,7 +236,8 @@ mt_machine_train (MtMachine *machine, const MtProblem *problem)
         (training->labels[i] == machine->first) | (training->labels[i] == machine->second);
   }
   machine->sigmoid = MT_PLAIN_SIGMOID;
-  set = mt_working_set_solve (problem, rows, machine->first, problem->cost, step_limit (problem, rows.count));
+  set = mt_working_set_solve (problem, rows, machine->first, problem->cost,
+                              step_limit (problem, rows.count));
   if (!set->optimal && suits_interior (problem)) {
     g_clear_pointer (&set, mt_working_set_free);
     train_interior (machine, problem, rows);
@@ -242,7 +245,8 @@ mt_machine_train (MtMachine *machine, const MtProblem *problem)
   }
   keep_support (machine, set);
   if (problem->folds)
-    machine->sigmoid = holds_all_support (set) ? calibrate (set) : calibrate_on_sample (machine, problem, rows);
+    machine->sigmoid =
+        holds_all_support (set) ? calibrate (set) : calibrate_on_sample (machine, problem, rows);
 }
 
 void

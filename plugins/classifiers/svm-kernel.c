@@ -1,5 +1,5 @@
 #include "classifiers/svm-kernel.h"
-#include "common/lanes.h"
+#include "common/simd.h"
 #include <string.h>
 
 enum { WIDE_LANES = MT_LANES / 2, INDEX_MASK = 0xffff, STREAMS = 6 };
@@ -96,7 +96,8 @@ MT_KERNEL (mt_add_scaled) (double *sums, double scale, const float *row, size_t 
 }
 
 void
-MT_KERNEL (mt_widen_row) (double *out, double scale, const float *row, const float *mean, size_t count)
+MT_KERNEL (mt_widen_row) (double *out, double scale, const float *row, const float *mean,
+                          size_t count)
 {
   size_t k = 0;
 

@@ -113,7 +113,8 @@ sum_weights (size_t block, void *data)
       for (size_t k = 0; k < count; k++)
         out[k] = machine->plane[from + k];
     else
-      mt_linear_weights (&fit->problem, (MtRows){ machine->n_support, machine->support }, machine->coef, from, count, out);
+      mt_linear_weights (&fit->problem, (MtRows){ machine->n_support, machine->support },
+                         machine->coef, from, count, out);
   }
 }
 

@@ -214,7 +214,8 @@ solve (MtWorkingSet *set, size_t steps)
 }
 
 MtWorkingSet *
-mt_working_set_solve (const MtProblem *problem, MtRows rows, guint32 first, double cost, size_t steps)
+mt_working_set_solve (const MtProblem *problem, MtRows rows, guint32 first, double cost,
+                      size_t steps)
 {
   MtWorkingSet *set = g_new (MtWorkingSet, 1);
   /* Rows outside the set are cheap only where weights can stand in for the kernel. */

@@ -7,8 +7,8 @@
 
 typedef struct {
   const MtProblem *problem;
-  MtRows rows;  /* the machine's */
-  MtDual *dual; /* one entry for each of them */
+  MtRows rows;      /* the machine's */
+  MtDual *dual;     /* one entry for each of them */
   gboolean optimal; /* FALSE if it ran out of steps */
 
   size_t count;

@@ -8,6 +8,10 @@
 #define MT_LANES 4
 #endif
 
+#if MT_LANES > 4
+#include <immintrin.h>
+#endif
+
 #define MT_KERNEL(name) G_PASTE (name, MT_LEVEL)
 #define MT_UNROLL _Pragma ("GCC unroll 32")
 #define MT_INLINE static inline __attribute__ ((always_inline))
@@ -46,25 +50,29 @@ mt_abs (MtVec a)
   return (MtVec) ((MtIntVec) a & G_MAXINT32);
 }
 
-/* Written lane by lane, which compilers turn into one instruction. */
+/* Both give @b where either is NaN. A loop over lanes turns scalar if one side is a constant. */
 MT_INLINE MtVec
 mt_max (MtVec a, MtVec b)
 {
-  MtVec larger;
-
-  for (int i = 0; i < MT_LANES; i++)
-    larger[i] = a[i] > b[i] ? a[i] : b[i];
-  return larger;
+#if MT_LANES == 16
+  return _mm512_max_ps (a, b);
+#elif MT_LANES == 8
+  return _mm256_max_ps (a, b);
+#else
+  return mt_select (a > b, a, b);
+#endif
 }
 
 MT_INLINE MtVec
 mt_min (MtVec a, MtVec b)
 {
-  MtVec smaller;
-
-  for (int i = 0; i < MT_LANES; i++)
-    smaller[i] = a[i] < b[i] ? a[i] : b[i];
-  return smaller;
+#if MT_LANES == 16
+  return _mm512_min_ps (a, b);
+#elif MT_LANES == 8
+  return _mm256_min_ps (a, b);
+#else
+  return mt_select (a < b, a, b);
+#endif
 }
 
 MT_INLINE MtVec
