@@ -7,16 +7,16 @@
 #define MT_NONE G_MAXUINT32
 
 typedef struct {
-  char *name;        /* unique, UTF-8: a path below the data's folder, or a table's id or row */
+  char *name;         /* unique, UTF-8: a path below the data's folder, or a table's id or row */
   char *image, *mask; /* paths; NULL where there is none */
-  guint32 label;     /* an index into classes, or MT_NONE where labels are not needed */
-  guint32 group;     /* an index into groups, or MT_NONE where the data has none */
-  guint32 fold;      /* an index into folds, or MT_NONE where the data has no such column */
-  guint32 position;  /* its place in the user's manifest or table, from 0 */
-  gboolean outside;  /* from evaluate.test */
-  size_t pixels;     /* width times height */
-  MtDigest content;  /* of its pixels, however the file stored them; or of its features */
-  MtDigest digest;   /* of all that a node can see of it: content and mask */
+  guint32 label;      /* an index into classes, or MT_NONE where labels are not needed */
+  guint32 group;      /* an index into groups, or MT_NONE where the data has none */
+  guint32 fold;       /* an index into folds, or MT_NONE where the data has no such column */
+  guint32 position;   /* its place in the user's manifest or table, from 0 */
+  gboolean outside;   /* from evaluate.test */
+  size_t pixels;      /* width times height */
+  MtDigest content;   /* of its pixels, however the file stored them; or of its features */
+  MtDigest digest;    /* of all that a node can see of it: content and mask */
 } MtSample;
 
 typedef struct {

@@ -11,6 +11,7 @@ typedef struct {
   gboolean as_mask; /* give a palette's indices, not its colours */
 
   gboolean transparent; /* set by the reader: it dropped an alpha channel that was not opaque */
+  gboolean coarse;      /* set by the reader: floats could not hold the pixels' fine steps */
 } MtReading;
 
 typedef struct {

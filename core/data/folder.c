@@ -1,0 +1,187 @@
+/* A folder of images, with a subfolder for each class. */
+#include "data/listing.h"
+#include "data/source.h"
+#include "plugin/registry.h"
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+typedef struct {
+  MtSource *source;
+  GPtrArray *skipped; /* files that are not images */
+  GPtrArray *empty;   /* class folders */
+} Walk;
+
+/* The folders that lead to this one, which a link may point back to. */
+typedef struct Trail {
+  struct stat status;
+  const struct Trail *parent;
+} Trail;
+
+static gboolean
+is_clutter (const char *name)
+{
+  static const char *const names[] = { "Thumbs.db", "desktop.ini", "__MACOSX", "@eaDir", NULL };
+
+  return *name == '.' || g_strv_contains (names, name);
+}
+
+static gboolean
+is_image (const char *name)
+{
+  size_t length = strlen (name);
+
+  for (const MtReaderClass *const *reader = mt_registry_readers (); *reader; reader++)
+    for (const char *const *suffix = (*reader)->suffixes; *suffix; suffix++)
+      if (length > strlen (*suffix) &&
+          g_ascii_strcasecmp (name + length - strlen (*suffix), *suffix) == 0)
+        return TRUE;
+  return FALSE;
+}
+
+static void
+add_file (Walk *walk, const char *path, const char *name)
+{
+  if (is_image (name)) {
+    MtEntry entry = { .sample = { .name = g_utf8_make_valid (name, -1),
+                                  .image = g_strdup (path) } };
+
+    g_array_append_val (walk->source->entries, entry);
+  } else
+    g_ptr_array_add (walk->skipped, g_utf8_make_valid (name, -1));
+}
+
+static gboolean
+is_on_trail (const Trail *here)
+{
+  for (const Trail *above = here->parent; above; above = above->parent)
+    if (above->status.st_dev == here->status.st_dev && above->status.st_ino == here->status.st_ino)
+      return TRUE;
+  return FALSE;
+}
+
+/* @prefix is the folder's path below the top, with its slash. */
+static gboolean
+walk_folder (Walk *walk, const char *folder, const char *prefix, const Trail *parent,
+             GError **error)
+{
+  Trail here = { .parent = parent };
+  DIR *stream = stat (folder, &here.status) == 0 ? opendir (folder) : NULL;
+  gboolean sound = TRUE;
+
+  if (!stream)
+    return mt_refuse (error, "cannot list %s: %s", folder, g_strerror (errno));
+  for (const struct dirent *item; sound && !is_on_trail (&here) && (item = readdir (stream));) {
+    if (is_clutter (item->d_name))
+      continue;
+
+    g_autofree char *path = g_strconcat (folder, "/", item->d_name, NULL);
+    gboolean is_folder = item->d_type != DT_REG && g_file_test (path, G_FILE_TEST_IS_DIR);
+    g_autofree char *name = g_strconcat (prefix, item->d_name, is_folder ? "/" : "", NULL);
+    guint before = walk->source->entries->len;
+
+    if (is_folder)
+      sound = walk_folder (walk, path, name, &here, error);
+    else
+      add_file (walk, path, name);
+    if (is_folder && !parent && walk->source->entries->len == before)
+      g_ptr_array_add (walk->empty, g_utf8_make_valid (name, -1));
+  }
+  closedir (stream);
+  return sound;
+}
+
+static int
+compare_texts (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strcmp (((const MtEntry *) a)->sample.image, ((const MtEntry *) b)->sample.image);
+}
+
+static gboolean
+set_labels (MtSource *source, GError **error)
+{
+  g_autoptr (GPtrArray) loose = mt_listing_new ();
+
+  for (guint i = 0; i < source->entries->len; i++) {
+    MtEntry *entry = mt_entry (source->entries, i);
+    const char *name = entry->sample.name, *slash = strchr (name, '/');
+
+    entry->sample.position = i;
+    if (slash)
+      entry->label = g_strndup (name, slash - name);
+    else if (source->needs_labels)
+      mt_listing_add (loose, "%s", name);
+  }
+  return mt_listing_check (loose, error,
+                           "%s has images outside any class folder; move each into a subfolder "
+                           "named after its class, or list them in a manifest",
+                           source->path);
+}
+
+static gboolean
+set_groups (MtSource *source, GError **error)
+{
+  const char *pattern = source->spec->group;
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GRegex) regex = g_regex_new (pattern, 0, 0, &cause);
+  g_autoptr (GPtrArray) unmatched = mt_listing_new ();
+
+  if (!regex)
+    return mt_refuse (error, "for a folder, data.group is a regular expression on the path: %s",
+                      cause->message);
+  for (guint i = 0; i < source->entries->len; i++) {
+    MtEntry *entry = mt_entry (source->entries, i);
+    g_autoptr (GMatchInfo) match = NULL;
+
+    if (g_regex_match (regex, entry->sample.name, 0, &match))
+      entry->group = g_match_info_fetch (match, g_regex_get_capture_count (regex) > 0);
+    if (!entry->group || !*entry->group)
+      mt_listing_add (unmatched, "%s", entry->sample.name);
+  }
+  return mt_listing_check (unmatched, error,
+                           "data.group, the regular expression '%s', finds no group in these paths "
+                           "below %s",
+                           pattern, source->path);
+}
+
+gboolean
+mt_folder_list (MtSource *source, GError **error)
+{
+  g_autoptr (GPtrArray) skipped = mt_listing_new ();
+  g_autoptr (GPtrArray) empty = mt_listing_new ();
+  g_autofree char *top = g_canonicalize_filename (source->path, NULL);
+  Walk walk = { source, skipped, empty };
+
+  if (source->training_columns)
+    return mt_refuse (error,
+                      "%s is a folder, but the training data is a feature table; "
+                      "evaluate.test must be of the same kind",
+                      source->path);
+  if (!walk_folder (&walk, top, "", NULL, error))
+    return FALSE;
+  g_array_sort (source->entries, compare_paths);
+  g_ptr_array_sort (skipped, compare_texts);
+  g_ptr_array_sort (empty, compare_texts);
+  if (!source->entries->len) {
+    g_autofree char *others = mt_listing_text (skipped);
+
+    return mt_refuse (error,
+                      "%s holds no image of a format that can be read; for a manifest or "
+                      "table, give the file itself%s%s",
+                      source->path, *others ? ". It holds " : "", others);
+  }
+  mt_listing_note (skipped, source->notes,
+                   "files skipped because they are not images of a known format");
+  if (source->needs_labels &&
+      !mt_listing_check (empty, error, "%s has class folders without images; fill or remove them",
+                         source->path))
+    return FALSE;
+  return mt_masks_pair (source, error) && set_labels (source, error) &&
+         (!source->spec->group || set_groups (source, error));
+}

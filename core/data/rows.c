@@ -1,0 +1,227 @@
+/* The rows of a manifest or feature table as entries. */
+#include "base/text.h"
+#include "data/columns.h"
+#include "data/listing.h"
+#include "data/number.h"
+#include "data/source.h"
+#include <math.h>
+
+static gboolean
+mask_is_pattern (const MtDataSpec *spec)
+{
+  return spec->mask && strstr (spec->mask, MT_STEM);
+}
+
+/* The column that data.@role names, else the one called @role. */
+static gboolean
+find_role (const MtSheet *sheet, const char *role, const char *setting, gboolean needed,
+           int *column, GError **error)
+{
+  const char *name = setting ? setting : role;
+
+  *column = mt_sheet_find (sheet, name);
+  for (guint j = 0; *column >= 0 && j < sheet->width; j++)
+    if ((int) j != *column && g_ascii_strcasecmp (sheet->names[j], name) == 0 && !setting)
+      return mt_refuse (error, "%s has both '%s' and '%s' as columns; rename one", sheet->path,
+                        sheet->names[*column], sheet->names[j]);
+  if (*column >= 0 || !needed)
+    return TRUE;
+
+  g_autofree char *hint = mt_suggest (name, (const char *const *) sheet->names);
+
+  return mt_refuse (error, "%s has no column '%s'; set data.%s to the name of one: %s", sheet->path,
+                    name, role, hint);
+}
+
+/* Exports often name each row's image; a setting can say that it is not to be read. */
+static gboolean
+is_spoken_for (const MtSource *source, const MtSheet *sheet, const MtRoles *roles, int column)
+{
+  const MtList *ignore = &source->spec->ignore;
+
+  for (size_t i = 0; i < ignore->count; i++)
+    if (mt_column_matches (sheet, column, ignore->texts[i]))
+      return TRUE;
+  return column == roles->id || column == roles->group || column == roles->label;
+}
+
+static gboolean
+find_roles (const MtSource *source, const MtSheet *sheet, MtRoles *roles, GError **error)
+{
+  const MtDataSpec *spec = source->spec;
+
+  *roles = (MtRoles){ -1, -1, -1, -1, -1, -1 };
+  if (!find_role (sheet, "label", spec->label, source->needs_labels, &roles->label, error) ||
+      !find_role (sheet, "group", spec->group, spec->group != NULL, &roles->group, error) ||
+      !find_role (sheet, "id", spec->id, spec->id != NULL, &roles->id, error) ||
+      !find_role (sheet, "fold", NULL, FALSE, &roles->fold, error) ||
+      !find_role (sheet, "image", spec->image, spec->image != NULL, &roles->image, error))
+    return FALSE;
+  if (roles->image >= 0 && !spec->image && is_spoken_for (source, sheet, roles, roles->image))
+    roles->image = -1;
+  if (roles->image >= 0)
+    return mask_is_pattern (spec) ||
+           find_role (sheet, "mask", spec->mask, spec->mask != NULL, &roles->mask, error);
+  if (mt_sheet_find (sheet, "descriptors") >= 0)
+    return mt_refuse (error,
+                      "%s has a column 'descriptors', but files of descriptors cannot be read; "
+                      "give images, or a table with a row of features for each sample",
+                      sheet->path);
+  if (roles->id < 0 && !*sheet->names[0])
+    roles->id = 0;
+  return TRUE;
+}
+
+static gboolean
+check_header (const MtSheet *sheet, GError **error)
+{
+  for (guint j = 0; j < sheet->width; j++) {
+    float value;
+
+    mt_cell_parse (sheet->names[j], &value);
+    if (*sheet->names[j] && isnan (value))
+      return TRUE;
+  }
+  return mt_refuse (error, "%s starts with numbers; add a row that names the columns", sheet->path);
+}
+
+/* NULL for an empty cell, or none. */
+static char *
+cell_text (const MtSheet *sheet, size_t row, int column)
+{
+  const char *cell = column < 0 ? "" : mt_sheet_cell (sheet, row, column);
+
+  return cell[strspn (cell, " ")] ? g_strdup (cell) : NULL;
+}
+
+static gboolean
+check_filled (const MtSheet *sheet, int column, GError **error)
+{
+  g_autoptr (GPtrArray) lines = mt_listing_new ();
+
+  if (column < 0)
+    return TRUE;
+  for (guint i = 0; i < sheet->rows->len; i++) {
+    g_autofree char *text = cell_text (sheet, i, column);
+
+    if (!text)
+      mt_listing_add (lines, "line %u", mt_sheet_row (sheet, i)->line);
+  }
+  return mt_listing_check (lines, error,
+                           "%s: column '%s' has empty cells; fill them in, or delete their rows",
+                           sheet->path, sheet->names[column]);
+}
+
+static void
+add_entries (MtSource *source, const MtSheet *sheet, const MtRoles *roles)
+{
+  for (guint i = 0; i < sheet->rows->len; i++) {
+    MtEntry entry = { .sample = { .name = cell_text (sheet, i, roles->id), .position = i },
+                      .label = cell_text (sheet, i, roles->label),
+                      .group = cell_text (sheet, i, roles->group),
+                      .fold = source->outside ? NULL : cell_text (sheet, i, roles->fold) };
+
+    if (!entry.sample.name && roles->image < 0)
+      entry.sample.name = g_strdup_printf ("%u", i + 1);
+    g_array_append_val (source->entries, entry);
+  }
+}
+
+/* With forward slashes; NULL for an empty cell. */
+static char *
+cell_path (const MtSheet *sheet, size_t row, int column)
+{
+  char *path = cell_text (sheet, row, column);
+
+  return path ? g_strdelimit (path, "\\", '/') : NULL;
+}
+
+static char *
+resolve (const char *folder, const char *path)
+{
+  return !path || g_path_is_absolute (path) ? g_strdup (path)
+                                            : g_build_filename (folder, path, NULL);
+}
+
+static gboolean
+add_files (MtSource *source, const MtSheet *sheet, const MtRoles *roles, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (sheet->path);
+  g_autoptr (GPtrArray) absent = mt_listing_new ();
+  g_autoptr (GPtrArray) unmasked = mt_listing_new ();
+  guint found = 0;
+
+  for (guint i = 0; i < sheet->rows->len; i++) {
+    MtSample *sample = &mt_entry (source->entries, i)->sample;
+    g_autofree char *image = cell_path (sheet, i, roles->image);
+    g_autofree char *mask = cell_path (sheet, i, roles->mask);
+    guint line = mt_sheet_row (sheet, i)->line;
+
+    sample->image = resolve (folder, image);
+    sample->mask = mask_is_pattern (source->spec) ? mt_mask_path (source->spec->mask, sample->image)
+                                                  : resolve (folder, mask);
+    if (g_file_test (sample->image, G_FILE_TEST_EXISTS))
+      found++;
+    else
+      mt_listing_add (absent, "line %u: %s", line, image);
+    if (sample->mask && !g_file_test (sample->mask, G_FILE_TEST_EXISTS))
+      mt_listing_add (absent, "line %u: %s", line, mask ? mask : sample->mask);
+    if (roles->mask >= 0 && !mask)
+      mt_listing_add (unmasked, "%s", image);
+    if (!sample->name)
+      sample->name = g_steal_pointer (&image);
+  }
+  mt_listing_note (unmasked, source->notes, "images without a mask, which are used whole");
+  return mt_listing_check (
+      absent, error, "%s names files that do not exist; paths start from %s%s", sheet->path, folder,
+      found ? "" : " (for a feature table, put the image column in data.ignore)");
+}
+
+static void
+note_unused (MtSource *source, const MtSheet *sheet, const MtRoles *roles)
+{
+  g_autoptr (GPtrArray) unused = mt_listing_new ();
+
+  for (guint j = 0; j < sheet->width; j++) {
+    const char *name = sheet->names[j];
+
+    if (mt_has_role (roles, (int) j) || !*name)
+      continue;
+    if (roles->group < 0 && mt_name_suggests_group (name))
+      mt_listing_add (source->notes,
+                      "column '%s' looks like a group, but splits do not use it; to keep each "
+                      "one's samples on one side, set data.group: %s",
+                      name, name);
+    else if (roles->image >= 0)
+      mt_listing_add (unused, "%s", name);
+  }
+  mt_listing_note (unused, source->notes, "columns of the manifest that are not used");
+}
+
+gboolean
+mt_rows_list (MtSource *source, GError **error)
+{
+  const MtDataSpec *spec = source->spec;
+  const char *keys[] = { spec->label ? spec->label : "label", spec->image ? spec->image : "image",
+                         NULL };
+  g_autoptr (MtSheet) sheet = mt_sheet_read (source->path, keys, error);
+  MtRoles roles;
+
+  if (!sheet || !check_header (sheet, error) || !find_roles (source, sheet, &roles, error) ||
+      !check_filled (sheet, roles.image, error))
+    return FALSE;
+  if (source->needs_labels &&
+      !(check_filled (sheet, roles.label, error) && check_filled (sheet, roles.group, error) &&
+        (source->outside || check_filled (sheet, roles.fold, error))))
+    return FALSE;
+  if (source->outside && (roles.image < 0) != (source->training_columns != NULL))
+    return mt_refuse (error,
+                      "%s is a %s, unlike the training data; evaluate.test must be of the "
+                      "same kind",
+                      source->path, roles.image < 0 ? "feature table" : "list of images");
+  add_entries (source, sheet, &roles);
+  if (!source->outside)
+    note_unused (source, sheet, &roles);
+  return roles.image >= 0 ? add_files (source, sheet, &roles, error)
+                          : mt_table_read (source, sheet, &roles, error);
+}
