@@ -98,20 +98,20 @@ describe_some (const DsiftStrip *strip, const float *const *rows, const guint32 
 }
 
 void
-MT_KERNEL (mt_dsift_describe) (DsiftStrip *strip, size_t row, const guint32 *columns, size_t count,
-                               float *out)
+MT_KERNEL (mt_dsift_describe) (void *data, size_t row, const guint32 *columns, const MtMatrix *out)
 {
+  DsiftStrip *strip = data;
   DsiftRows planes = MT_KERNEL (mt_dsift_planes) (strip, row);
   const float *rows[DSIFT_BINS];
 
   for (int j = 0; j < DSIFT_BINS; j++)
     rows[j] = planes[j * strip->scale->span];
-  for (size_t i = 0; i < count; i += MT_LANES) {
-    size_t some = MIN (count - i, MT_LANES);
+  for (size_t i = 0; i < out->rows; i += MT_LANES) {
+    size_t some = MIN (out->rows - i, MT_LANES);
 
     if (strip->scale->root)
-      describe_some (strip, rows, columns + i, some, TRUE, out + i * DSIFT_LENGTH);
+      describe_some (strip, rows, columns + i, some, TRUE, out->row[i]);
     else
-      describe_some (strip, rows, columns + i, some, FALSE, out + i * DSIFT_LENGTH);
+      describe_some (strip, rows, columns + i, some, FALSE, out->row[i]);
   }
 }

@@ -184,9 +184,10 @@ allocate_rows (DsiftStrip *strip)
 
 /* Narrows the strip to the columns that the mask and the picks leave, if they leave any. */
 static gboolean
-place_strip (DsiftStrip *strip, const MtGrid *grid, MtCursor *ahead, guint32 *columns)
+place_strip (DsiftStrip *strip, const MtGrid *grid, MtCursor *ahead)
 {
   const DsiftScale *scale = strip->scale;
+  g_autofree guint32 *columns = g_new (guint32, grid->cols);
   size_t first = grid->cols, last = 0;
 
   for (size_t row = 0; row < grid->rows; row++) {
@@ -213,28 +214,16 @@ extract_strip (const DsiftScale *scale, const MtGrey *grey, const MtGrid *grid, 
                MtBatch *batch)
 {
   DsiftStrip strip = { scale, grey, cursor->image->width, cursor->image->height };
-  g_autofree guint32 *columns = g_new (guint32, grid->cols);
   MtCursor ahead = *cursor;
 
-  if (!place_strip (&strip, grid, &ahead, columns)) {
+  if (!place_strip (&strip, grid, &ahead)) {
     *cursor = ahead;
     return;
   }
 
   void *memory = allocate_rows (&strip);
 
-  for (size_t row = 0; row < grid->rows; row++) {
-    size_t count = mt_cursor_take (cursor, grid, row, columns);
-
-    for (size_t done = 0; done < count;) {
-      MtMatrix out = mt_batch_add (batch, grid, row, columns + done, count - done);
-
-      MT_CALL (mt_dsift_describe) (&strip, row, columns + done, out.rows, out.row[0]);
-      done += out.rows;
-      if (batch->filled == MT_BLOCK_ROWS)
-        mt_batch_push (batch);
-    }
-  }
+  mt_batch_fill (batch, grid, cursor, MT_CALL (mt_dsift_describe), &strip);
   g_free (memory);
 }
 

@@ -53,10 +53,9 @@ typedef struct {
   float *spare[2];     /* each for a row of eight orientations */
 } DsiftStrip;
 
-/* The descriptors at these columns of a row of the grid, into adjacent rows of @out. */
+/* An MtDescribe whose data is a strip. */
 MT_KERNEL_DECLARE (void, mt_dsift_describe,
-                   (DsiftStrip * strip, size_t row, const guint32 *columns, size_t count,
-                    float *out));
+                   (void *data, size_t row, const guint32 *columns, const MtMatrix *out));
 
 /* The rows of the planes that a row of the grid samples, 3 span + 1 of them. */
 MT_KERNEL_DECLARE (DsiftRows, mt_dsift_planes, (DsiftStrip * strip, size_t row));

@@ -126,8 +126,9 @@ mt_batch_free (MtBatch *batch)
   g_free (batch);
 }
 
-MtMatrix
-mt_batch_add (MtBatch *batch, const MtGrid *grid, size_t row, const guint32 *columns, size_t count)
+/* As many of @count windows as there is room for. */
+static MtMatrix
+add_windows (MtBatch *batch, const MtGrid *grid, size_t row, const guint32 *columns, size_t count)
 {
   MtMatrix added = { MIN (count, MT_BLOCK_ROWS - batch->filled), batch->cols,
                      batch->row + batch->filled };
@@ -139,6 +140,26 @@ mt_batch_add (MtBatch *batch, const MtGrid *grid, size_t row, const guint32 *col
     centres[i] = (MtPoint){ x + (float) (gint32) columns[i] * step, y };
   batch->filled += added.rows;
   return added;
+}
+
+void
+mt_batch_fill (MtBatch *batch, const MtGrid *grid, MtCursor *cursor, MtDescribe describe,
+               void *data)
+{
+  g_autofree guint32 *columns = g_new (guint32, grid->cols);
+
+  for (size_t row = 0; row < grid->rows; row++) {
+    size_t count = mt_cursor_take (cursor, grid, row, columns);
+
+    for (size_t done = 0; done < count;) {
+      MtMatrix out = add_windows (batch, grid, row, columns + done, count - done);
+
+      describe (data, row, columns + done, &out);
+      done += out.rows;
+      if (batch->filled == MT_BLOCK_ROWS)
+        mt_batch_push (batch);
+    }
+  }
 }
 
 void

@@ -49,10 +49,12 @@ MtBatch *mt_batch_new (MtSink *sink, size_t cols);
 void mt_batch_free (MtBatch *batch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtBatch, mt_batch_free)
 
-/* Adds as many of @count windows as there is room for, and gives their rows, which are adjacent,
- * for the caller to fill. */
-MtMatrix mt_batch_add (MtBatch *batch, const MtGrid *grid, size_t row, const guint32 *columns,
-                       size_t count);
+/* Fills the rows of @out, which are adjacent, for the windows at these columns of a row. */
+typedef void (*MtDescribe) (void *data, size_t row, const guint32 *columns, const MtMatrix *out);
+
+/* Passes all of @grid, from the top down, and pushes each block as it fills. */
+void mt_batch_fill (MtBatch *batch, const MtGrid *grid, MtCursor *cursor, MtDescribe describe,
+                    void *data);
 
 /* Pushes what it holds, if anything, and starts again. */
 void mt_batch_push (MtBatch *batch);

@@ -12,3 +12,13 @@ check_PROGRAMS += tests/extractors/intensity
 tests_extractors_intensity_SOURCES = tests/extractors/intensity.c
 tests_extractors_intensity_CPPFLAGS = $(test_cppflags)
 tests_extractors_intensity_LDADD = $(extractor_test_libs)
+
+check_PROGRAMS += tests/extractors/rbm
+tests_extractors_rbm_SOURCES = tests/extractors/rbm.c
+tests_extractors_rbm_CPPFLAGS = $(test_cppflags)
+tests_extractors_rbm_LDADD = plugins/common/libcommon.la $(extractor_test_libs) $(BLAS_LIBS)
+
+check_PROGRAMS += tests/extractors/dbn
+tests_extractors_dbn_SOURCES = tests/extractors/dbn.c
+tests_extractors_dbn_CPPFLAGS = $(test_cppflags)
+tests_extractors_dbn_LDADD = plugins/common/libcommon.la $(extractor_test_libs) $(BLAS_LIBS)

@@ -123,22 +123,15 @@ START_TEST (zeroes_descriptors_without_contrast)
 
 START_TEST (matches_vlfeat_on_real_images)
 {
-  const char *folders[] = { "ucsb/benign", "kather/01_TUMOR", "hep2/Golgi" };
-  g_autofree char *folder = real_data (folders[_i]);
-  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
-  g_autofree char *first = g_strdup (g_dir_read_name (listing));
+  const char *patterns[] = { "ucsb/*/*.png", "kather/*/*.tif", "hep2/*/*[0-9].png" };
+  g_autoptr (GPtrArray) images = read_images (patterns[_i], _i == 0 ? 1 : 8);
 
-  for (const char *name; (name = g_dir_read_name (listing));)
-    if (strcmp (name, first) < 0) {
-      g_free (first);
-      first = g_strdup (name);
-    }
+  for (size_t i = 0; i < images->len; i++) {
+    MtImage *image = images->pdata[i];
 
-  g_autofree char *path = g_build_filename (folder, first, NULL);
-  g_autoptr (MtImage) image = read_image (path);
-
-  image->height = MIN (image->height, 150);
-  assert_matches_vlfeat (cases, image);
+    image->height = MIN (image->height, 150);
+    assert_matches_vlfeat (cases, image);
+  }
 }
 
 START_TEST (gives_the_worked_example)

@@ -1,5 +1,6 @@
 #include "extractors/images.h"
 #include "plugin/registry.h"
+#include <glob.h>
 #include <math.h>
 
 static MtImage *
@@ -67,7 +68,7 @@ add_mask (MtImage *image, guint64 seed)
           mt_random_uniform (&random) < 0.8;
 }
 
-MtImage *
+static MtImage *
 read_image (const char *path)
 {
   g_autoptr (GError) error = NULL;
@@ -77,13 +78,28 @@ read_image (const char *path)
 
   ck_assert (g_file_get_contents (path, &bytes, &reading.length, NULL));
   reading.bytes = (const guint8 *) bytes;
-  while (!(*reader)->recognises (reading.bytes, reading.length))
+  while (*reader && !(*reader)->recognises (reading.bytes, reading.length))
     reader++;
+  ck_assert_msg (*reader, "no reader for %s", path);
 
   MtImage *image = (*reader)->read (&reading, &error);
 
   assert_no_error (error);
   return image;
+}
+
+GPtrArray *
+read_images (const char *pattern, size_t count)
+{
+  GPtrArray *images = g_ptr_array_new_with_free_func ((GDestroyNotify) mt_image_free);
+  g_autofree char *paths = real_data (pattern);
+  glob_t found;
+
+  ck_assert_int_eq (glob (paths, 0, NULL, &found), 0);
+  for (size_t i = 0; i < count; i++)
+    g_ptr_array_add (images, read_image (found.gl_pathv[i * found.gl_pathc / count]));
+  globfree (&found);
+  return images;
 }
 
 static MtImage *

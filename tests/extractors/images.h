@@ -14,8 +14,8 @@ void fill_image (MtImage *image, double value);
 /* An off-centre disc with holes. */
 void add_mask (MtImage *image, guint64 seed);
 
-/* A file of the real data. */
-MtImage *read_image (const char *path);
+/* @count of the real images that match @pattern, evenly spaced. */
+GPtrArray *read_images (const char *pattern, size_t count);
 
 /* These images as a training set, with seed 1. */
 MtTraining training_of_images (MtImage **images, size_t count);
