@@ -2,12 +2,13 @@
  * violate optimality, let the worst of them in, and repeat. Kernel values stay from round to
  * round, so rows that never come near the margin cost one product with the weights a round. */
 #include "classifiers/working-set.h"
-#include <math.h>
 #include <stdlib.h>
 
 #define TOLERANCE 1e-3
-/* While rows wait outside, a round need only shrink the violation by this factor. */
+/* While many rows still enter, a round need only shrink the violation by this factor. */
 #define ROUND_PROGRESS 0.05
+/* Members that were solved just to the tolerance could swap with outsiders without end. */
+#define MEMBERS_TOLERANCE (TOLERANCE / 2)
 
 enum { LEAST_ENTRY = 256, MOST_ROUNDS = 1000 };
 
@@ -119,17 +120,17 @@ fill_slots (MtWorkingSet *set, const guint32 *slots, const guint32 *places, size
         kernel[slots[k]][s] = values->row[s][k];
 }
 
-/* Lets in the rows that most violate optimality about the bias @level. */
-static void
+/* Lets in the rows that most violate optimality about the bias @level, and returns how many. */
+static size_t
 admit_violators (MtWorkingSet *set, double level)
 {
-  size_t most = CLAMP (set->count / 3, LEAST_ENTRY, MT_WORKING_ROWS / 4), count, added;
+  size_t most = MAX (set->count / (set->count < MT_WORKING_ROWS ? 3 : 2), LEAST_ENTRY), count, added;
   g_autofree guint32 *places = g_new (guint32, most), *slots = g_new (guint32, most);
 
   count = pick_violators (set, 1, level, most / 2, places);
   count += pick_violators (set, -1, level, most / 2, places + count);
   if (!count)
-    return;
+    return 0;
   added = MIN (count, MT_WORKING_ROWS - set->count);
   if (added < count)
     evict (set, level, count - added, slots + added);
@@ -139,6 +140,7 @@ admit_violators (MtWorkingSet *set, double level)
   for (size_t k = 0; k < count; k++)
     set->members[slots[k]] = places[k];
   fill_slots (set, slots, places, count);
+  return count;
 }
 
 static void
@@ -203,14 +205,15 @@ solve (MtWorkingSet *set, size_t steps)
 
   for (int round = 0; round < MOST_ROUNDS && steps; round++) {
     double gap = mt_dual_gap (set->dual);
+    double tolerance = set->count < set->rows.count ? MEMBERS_TOLERANCE : TOLERANCE;
 
     if (gap < TOLERANCE)
       return TRUE;
-    admit_violators (set, level);
-    gap = set->count < set->rows.count ? gap * ROUND_PROGRESS : 0;
-    level = solve_members (set, MAX (gap, TOLERANCE), &steps);
+    if (admit_violators (set, level) >= LEAST_ENTRY / 4)
+      tolerance = MAX (tolerance, gap * ROUND_PROGRESS);
+    level = solve_members (set, tolerance, &steps);
   }
-  return FALSE;
+  return mt_dual_gap (set->dual) < TOLERANCE;
 }
 
 MtWorkingSet *
