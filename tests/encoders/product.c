@@ -22,11 +22,12 @@ assert_product (const MtMatrix *a, const MtMatrix *b, const float *bias, MtPreci
   for (size_t i = 0; i < a->rows; i++)
     for (size_t j = 0; j < b->rows; j++) {
       double offset = bias ? bias[j] : 0, exact = dot (a->row[i], b->row[j], a->cols) + offset;
-      double size = sqrt (dot (a->row[i], a->row[i], a->cols) * dot (b->row[j], b->row[j], a->cols));
+      double size =
+          sqrt (dot (a->row[i], a->row[i], a->cols) * dot (b->row[j], b->row[j], a->cols));
 
       if (!(fabs (out->row[i][j] - exact) <= tolerance * (size + fabs (offset))))
-        ck_abort_msg ("%zu x %zu by %zu: entry %zu, %zu is %g, not %g", a->rows, a->cols, b->rows, i,
-                      j, out->row[i][j], exact);
+        ck_abort_msg ("%zu x %zu by %zu: entry %zu, %zu is %g, not %g", a->rows, a->cols, b->rows,
+                      i, j, out->row[i][j], exact);
     }
 }
 
@@ -50,7 +51,7 @@ set_up (int index)
 
 START_TEST (any_shape_is_right)
 {
-  static const size_t shapes[][3] = { { 1, 1, 1 },     { 256, 128, 64 }, { 7, 1025, 15 },
+  static const size_t shapes[][3] = { { 1, 1, 1 },      { 256, 128, 64 }, { 7, 1025, 15 },
                                       { 270, 33, 530 }, { 31, 513, 97 },  { 30, 600, 520 } };
   MtPrecision precision = set_up (_i);
   MtRandom random = mt_random_stream (1, _i);
