@@ -11,7 +11,7 @@
 #include "encoders/normalise.h"
 #include <math.h>
 
-#define CUTOFF 1e-4f
+#define CUTOFF 1e-3f
 
 /* A lighter mode gives zeros, since its weight would blow up noise. */
 #define LEAST_WEIGHT 1e-6

@@ -12,3 +12,13 @@ check_PROGRAMS += tests/encoders/fisher
 tests_encoders_fisher_SOURCES = tests/encoders/fisher.c
 tests_encoders_fisher_CPPFLAGS = $(test_cppflags)
 tests_encoders_fisher_LDADD = $(encoder_test_libs) -lvl
+
+check_PROGRAMS += tests/encoders/codebook
+tests_encoders_codebook_SOURCES = tests/encoders/codebook.c
+tests_encoders_codebook_CPPFLAGS = $(test_cppflags)
+tests_encoders_codebook_LDADD = $(encoder_test_libs)
+
+check_PROGRAMS += tests/encoders/properties
+tests_encoders_properties_SOURCES = tests/encoders/properties.c
+tests_encoders_properties_CPPFLAGS = $(test_cppflags)
+tests_encoders_properties_LDADD = $(encoder_test_libs)

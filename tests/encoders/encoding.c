@@ -1,5 +1,6 @@
 #include "encoders/encoding.h"
-#include <math.h>
+#include "extractors/images.h"
+#include <string.h>
 
 MtMatrix *
 clumped_rows (size_t rows, size_t cols, size_t clumps, float apart, guint64 seed)
@@ -13,20 +14,52 @@ clumped_rows (size_t rows, size_t cols, size_t clumps, float apart, guint64 seed
   return x;
 }
 
-MtNode *
-fit_encoder (const char *step, const MtMatrix *x)
+void
+scale_and_shift (MtMatrix *x, float scale, float shift)
 {
-  return fit_node (step, training_of (MT_DESCRIPTORS, x, NULL));
+  for (size_t at = 0; at < x->rows * x->cols; at++)
+    x->row[0][at] = x->row[0][at] * scale + shift;
 }
 
 void
-assert_fit_refused (const char *step, const MtMatrix *x, const char *part)
+blank_rows (MtMatrix *x, size_t count)
 {
-  g_autoptr (GError) error = NULL;
+  memset (x->row[0], 0, count * x->cols * sizeof (float));
+}
 
-  ck_assert_ptr_null (
-      mt_node_fit (config_of (step), training_of (MT_DESCRIPTORS, x, NULL), &error));
-  assert_refused (error, part);
+void
+real_descriptors (int set, MtMatrix **sample, MtMatrix **image)
+{
+  enum { IMAGES = 4, EACH = 2000, STRETCH = 5000 };
+  const char *patterns[REAL_SETS] = { "ucsb/*/*.png", "kather/*/*.tif", "hep2/*/*[0-9].png" };
+  g_autoptr (GPtrArray) images = read_images (patterns[set], IMAGES);
+  MtTraining training = training_of_images ((MtImage **) images->pdata, IMAGES);
+  g_autoptr (MtNode) dsift = fit_node ("dsift: {step: 3}", &training);
+  g_autoptr (MtMatrix) drawn = mt_matrix_new ((size_t) IMAGES * EACH, dsift->cols);
+  g_autoptr (Descriptors) all = NULL;
+
+  for (size_t i = 0; i < IMAGES; i++) {
+    g_clear_pointer (&all, descriptors_free);
+    all = extract (dsift, images->pdata[i], NULL, 0);
+    for (size_t j = 0; j < EACH; j++)
+      memcpy (drawn->row[i * EACH + j], descriptor_at (all, j * all->rows / EACH),
+              all->cols * sizeof (float));
+  }
+
+  g_autoptr (MtNode) pca = fit_encoder ("pca", "dims", 64, drawn);
+  g_autoptr (MtMatrix) stretch =
+      mt_matrix_wrap (descriptor_at (all, 0), MIN (all->rows, STRETCH), all->cols);
+
+  *sample = apply_node (pca, drawn);
+  *image = apply_node (pca, stretch);
+}
+
+MtNode *
+fit_encoder (const char *name, const char *parameter, size_t count, const MtMatrix *x)
+{
+  g_autofree char *step = g_strdup_printf ("%s: {%s: %zu}", name, parameter, count);
+
+  return fit_node (step, training_of (MT_DESCRIPTORS, x, NULL));
 }
 
 float *
@@ -48,29 +81,8 @@ learned (const MtNode *node, const char *name)
   return mt_state_get (node->state, name)->data;
 }
 
-double
-squared_distance (const float *a, const float *b, size_t dims)
+void
+add_test_at_each_level (TCase *tests, const TTest *test)
 {
-  double sum = 0;
-
-  for (size_t d = 0; d < dims; d++)
-    sum += ((double) a[d] - b[d]) * ((double) a[d] - b[d]);
-  return sum;
-}
-
-size_t
-nearest_centre (const float *x, const float *centres, size_t count, size_t dims)
-{
-  double least = INFINITY;
-  size_t nearest = 0;
-
-  for (size_t k = 0; k < count; k++) {
-    double distance = squared_distance (x, centres + k * dims, dims);
-
-    if (distance < least) {
-      least = distance;
-      nearest = k;
-    }
-  }
-  return nearest;
+  tcase_add_loop_test (tests, test, 0, (int) mt_cpu_level () + 1);
 }
