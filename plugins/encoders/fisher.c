@@ -4,13 +4,13 @@
  *
  *   sum q z / sqrt (weight)      and      sum q (z^2 - 1) / sqrt (2 weight)
  *
- * Signed square roots and scaling to length 1 follow, which makes the usual 1 / N needless.
- * Small posteriors are left out. */
+ * Signed square roots and scaling to length 1 follow, which makes the usual 1 / N needless. */
 #include "encoders/gmm.h"
 #include "encoders/kmeans.h"
 #include "encoders/normalise.h"
 #include <math.h>
 
+/* Smaller posteriors are left out. */
 #define CUTOFF 1e-3f
 
 /* A lighter mode gives zeros, since its weight would blow up noise. */

@@ -18,6 +18,7 @@ enum {
  * which a mode would otherwise collapse. */
 #define VARIANCE_FLOOR 1e-4
 
+/* Smaller posteriors are left out. */
 #define CUTOFF 1e-4f
 
 typedef struct {
