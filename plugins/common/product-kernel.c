@@ -127,7 +127,7 @@ transpose_rows (const float *packed, size_t words, float *strip)
 static void
 pack_strip (MtPanel *panel, const MtMatrix *rows, size_t first)
 {
-  _Alignas (64) float packed[MT_LANES * STRIDE];
+  _Alignas(64) float packed[MT_LANES * STRIDE];
   float *strip = panel->strips + first * panel->words;
   Block block;
 
@@ -260,7 +260,7 @@ multiply (const MtPatch *patch)
   gboolean near = b->padded_rows * b->words <= NEAR_PANEL_WORDS || patch->rows <= NEAR_ROWS;
   size_t step = near ? NEAR_ROWS : whole_tiles (patch->rows);
   size_t end = patch->first_row + patch->rows;
-  _Alignas (64) float near_space[NEAR_ROWS * (STRIDE + 1)];
+  _Alignas(64) float near_space[NEAR_ROWS * (STRIDE + 1)];
   g_autofree float *far_space = near ? NULL : mt_alloc (step * (STRIDE + 1), sizeof (float));
   float *packed = near ? near_space : far_space, *units = packed + step * STRIDE;
   Block block;

@@ -33,13 +33,11 @@ MT_INLINE MtIntVec
 mt_add_pair_products (MtIntVec sum, MtIntVec a, MtIntVec b)
 {
 #if MT_LANES == 16 && defined(__AVX512VNNI__)
-  __asm__ ("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+  __asm__("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
 #elif MT_LANES > 4
   MtIntVec products;
 
-  __asm__ ("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0"
-           : "+v"(sum), "=&v"(products)
-           : "v"(a), "v"(b));
+  __asm__("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+v"(sum), "=&v"(products) : "v"(a), "v"(b));
 #elif defined(__SSE2__)
   sum += (MtIntVec) _mm_madd_epi16 ((__m128i) a, (__m128i) b);
 #else
@@ -67,12 +65,14 @@ mt_tile (gboolean narrow, int rows, int vecs, const float *a, size_t stride, con
 {
   MtIntVec whole[MT_TILE_MAX_ROWS][MT_TILE_VECS];
 
-  MT_EACH_CELL (r, rows, v, vecs) {
+  MT_EACH_CELL (r, rows, v, vecs)
+  {
     whole[r][v] = (MtIntVec){ 0 };
     dots[r][v] = (MtVec){ 0 };
   }
   for (size_t k = 0; k < words; k++, strip += MT_STRIP)
-    MT_EACH_CELL (r, rows, v, vecs) {
+    MT_EACH_CELL (r, rows, v, vecs)
+    {
       const float *word = a + r * stride + k;
       MtVec b = mt_load (strip + v * MT_LANES);
 
@@ -84,5 +84,5 @@ mt_tile (gboolean narrow, int rows, int vecs, const float *a, size_t stride, con
     }
   if (narrow)
     MT_EACH_CELL (r, rows, v, vecs)
-      dots[r][v] = __builtin_convertvector (whole[r][v], MtVec);
+  dots[r][v] = __builtin_convertvector(whole[r][v], MtVec);
 }

@@ -86,7 +86,7 @@ expect_chunk (size_t index, void *data)
 static double *
 expect (const MtMatrix *x, const MtMixture *mixture, double *likelihood)
 {
-  size_t chunk_rows = mt_round_up ((x->rows + MOST_CHUNKS - 1) / MOST_CHUNKS, MT_BLOCK_ROWS);
+  size_t chunk_rows = (x->rows / MOST_CHUNKS / MT_BLOCK_ROWS + 1) * MT_BLOCK_ROWS;
   size_t chunks = (x->rows + chunk_rows - 1) / chunk_rows;
   size_t length = mt_round_up (mt_moments_length (mixture) + 1, MT_WIDEST_LANES);
   double *sums = mt_alloc (chunks * length, sizeof (double));

@@ -72,7 +72,7 @@ static double
 refresh_distances (Seeding *seeding)
 {
   const MtMatrix *x = seeding->x;
-  g_autofree guint32 *nearest = g_new (guint32, x->rows);
+  g_autofree guint32 *nearest = mt_alloc (x->rows, sizeof (guint32));
   double total = 0;
 
   find_nearest (x, seeding->centres + seeding->counted * x->cols,
@@ -118,8 +118,8 @@ static gboolean
 choose_seeds (const MtMatrix *x, size_t count, const char *parameter, guint64 seed, float *centres,
               GError **error)
 {
-  g_autofree float *distances = g_new (float, x->rows);
-  g_autofree double *running = g_new (double, x->rows);
+  g_autofree float *distances = mt_alloc (x->rows, sizeof (float));
+  g_autofree double *running = mt_alloc (x->rows, sizeof (double));
   Seeding seeding = { x, mt_random_stream (seed, 0), centres, 0, 0, distances, running };
 
   for (size_t i = 0; i < x->rows; i++)
@@ -193,7 +193,7 @@ static gboolean
 improve_centres (Clusters *clusters, float *centres)
 {
   const MtMatrix *x = clusters->x;
-  g_autofree guint32 *nearest = g_new (guint32, x->rows);
+  g_autofree guint32 *nearest = mt_alloc (x->rows, sizeof (guint32));
   gboolean moved = FALSE;
 
   find_nearest (x, centres, clusters->count, nearest, NULL);
@@ -238,7 +238,7 @@ mt_kmeans (const MtMatrix *x, size_t count, const char *parameter, guint64 seed,
 
   g_autofree size_t *sizes = g_new0 (size_t, count);
   g_autofree double *sums = g_new0 (double, count * x->cols);
-  Clusters clusters = { x, count, g_new (guint32, x->rows), sizes, sums };
+  Clusters clusters = { x, count, mt_alloc (x->rows, sizeof (guint32)), sizes, sums };
 
   for (size_t i = 0; i < x->rows; i++)
     clusters.owner[i] = count;
