@@ -16,6 +16,8 @@ typedef struct {
   float *strip;
   MtVec (*scores)[MT_TILE_VECS]; /* of each slot; later, unnormalised posteriors */
   MtVec units[MT_TILE_VECS], best[MT_TILE_VECS], totals[MT_TILE_VECS];
+  guint32 *live; /* the slots that may matter to a descriptor of the strip */
+  size_t n_live;
 
   float *posteriors; /* slots x BUCKET */
   guint8 *members;   /* likewise: the rows that they belong to */
@@ -119,20 +121,56 @@ rough_exp2 (MtVec x)
   return (MtVec) ((MtWordVec) power + ((MtWordVec) shifted << 23));
 }
 
-MT_INLINE void
-exponentiate (size_t slots, Work *work, int vecs)
+MT_INLINE gboolean
+any_above (MtVec x, float bar)
 {
+#if MT_LANES == 16
+  return _mm512_cmp_ps_mask (x, mt_splat (bar), _CMP_GT_OQ) != 0;
+#elif MT_LANES == 8
+  return _mm256_movemask_ps ((__m256) (x > bar)) != 0;
+#else
+  MtIntVec above = x > bar;
+
+  return (above[0] | above[1] | above[2] | above[3]) != 0;
+#endif
+}
+
+/* Neighbouring descriptors are alike, so most modes are far from a whole strip of them. */
+MT_INLINE void
+find_live_slots (size_t slots, float cutoff, Work *shared, int vecs)
+{
+  const Work work = *shared;
+  float bar = (float) ilogbf (cutoff) - 1;
+  size_t count = 0;
+
+  for (guint32 k = 0; k < slots; k++) {
+    MtVec lead = work.scores[k][0] - work.best[0];
+
+    for (int v = 1; v < vecs; v++)
+      lead = mt_max (lead, work.scores[k][v] - work.best[v]);
+    work.live[count] = k;
+    count += any_above (lead, bar);
+  }
+  shared->n_live = count;
+}
+
+MT_INLINE void
+exponentiate (Work *work, int vecs)
+{
+  const guint32 *live = work->live, *end = live + work->n_live;
   MtVec (*scores)[MT_TILE_VECS] = work->scores;
   MtVec best[MT_TILE_VECS], totals[MT_TILE_VECS] = { 0 };
 
   for (int v = 0; v < vecs; v++)
     best[v] = work->best[v];
-  for (size_t k = 0; k < slots; k++) {
+  for (; live < end; live++) {
+    MtVec *slot = scores[*live];
+
     MT_UNROLL
     for (int v = 0; v < vecs; v++) {
-      MtVec density = rough_exp2 (scores[k][v] - best[v]);
+      MtVec density = rough_exp2 (slot[v] - best[v]);
 
-      scores[k][v] = density;
+      slot[v] = density;
       totals[v] += density;
     }
   }
@@ -186,7 +224,7 @@ append_above (MtVec q, float cutoff, size_t row, float *posteriors, guint8 *memb
 }
 
 MT_INLINE void
-fill_buckets (size_t slots, size_t first, size_t rows, float cutoff, const Work *shared, int vecs)
+fill_buckets (size_t first, size_t rows, float cutoff, const Work *shared, int vecs)
 {
   const Work work = *shared;
   MtVec shares[MT_TILE_VECS];
@@ -197,8 +235,8 @@ fill_buckets (size_t slots, size_t first, size_t rows, float cutoff, const Work 
 
     shares[v] = mt_select (real & (work.totals[v] > 0.5f), 1 / work.totals[v], mt_splat (0));
   }
-  for (size_t k = 0; k < slots; k++) {
-    size_t filled = work.filled[k];
+  for (size_t i = 0; i < work.n_live; i++) {
+    size_t k = work.live[i], filled = work.filled[k];
 
     MT_UNROLL
     for (int v = 0; v < vecs; v++)
@@ -238,8 +276,9 @@ weigh_strip (const MtMixture *mixture, const MtMatrix *x, size_t first, float cu
     score_sharp_modes (mixture, v, work);
   }
   score_broad_modes (mixture, x, first + MT_STRIP, work, vecs);
-  exponentiate (slots, work, vecs);
-  fill_buckets (slots, first, MIN (x->rows, MT_BLOCK_ROWS), cutoff, work, vecs);
+  find_live_slots (slots, cutoff, work, vecs);
+  exponentiate (work, vecs);
+  fill_buckets (first, MIN (x->rows, MT_BLOCK_ROWS), cutoff, work, vecs);
 }
 
 typedef struct {
@@ -324,7 +363,7 @@ lay_out_work (const MtMixture *mixture, Work *work)
 {
   size_t slots = mixture->broad_slots + mixture->sharp;
   size_t columns = mixture->stride * MT_LANES, strip = mixture->dims * MT_STRIP;
-  size_t per_slot = MT_STRIP + BUCKET + 1 + BUCKET / sizeof (float);
+  size_t per_slot = MT_STRIP + BUCKET + 2 + BUCKET / sizeof (float);
   float *space = mt_alloc (columns + strip + slots * per_slot, sizeof (float));
   float *scores = space + columns + strip, *posteriors = scores + slots * MT_STRIP;
   guint32 *filled = (guint32 *) (posteriors + slots * BUCKET);
@@ -334,7 +373,8 @@ lay_out_work (const MtMixture *mixture, Work *work)
     .strip = space + columns,
     .scores = (void *) scores,
     .posteriors = posteriors,
-    .members = (guint8 *) (filled + slots),
+    .live = filled + slots,
+    .members = (guint8 *) (filled + 2 * slots),
     .filled = memset (filled, 0, slots * sizeof *filled),
   };
   return space;
