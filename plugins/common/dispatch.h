@@ -8,6 +8,9 @@
 
 #include <microtome.h>
 
+/* Floats in the widest vector of any level. */
+#define MT_MOST_LANES 16
+
 #ifdef MT_X86_KERNELS
 #define MT_KERNEL_DECLARE(type, name, arguments)                                                   \
   type name##_base arguments, name##_avx2 arguments, name##_avx512 arguments, name##_vnni arguments

@@ -29,14 +29,18 @@ mt_grey_new (const MtImage *image)
   size_t width = image->width, pixels = width * image->height;
 
   grey->image = image;
-  mt_image_range (image, MT_GREY, &grey->low, &grey->high);
-  if (pixels > MOST_KEPT)
+  if (pixels > MOST_KEPT) {
+    mt_image_range (image, MT_GREY, &grey->low, &grey->high);
     return grey;
-  grey->kept = g_new (float, pixels);
-  for (size_t y = 0; y < image->height; y++) {
-    mt_image_read (image, MT_GREY, 0, y, width, grey->kept + y * width);
-    stretch (grey, grey->kept + y * width, width);
   }
+  grey->kept = g_new (float, pixels);
+  for (size_t y = 0; y < image->height; y++)
+    mt_image_read (image, MT_GREY, 0, y, width, grey->kept + y * width);
+
+  MtImage converted = { width, image->height, 1, .type = MT_PIXEL_FLOAT, .pixels = grey->kept };
+
+  mt_image_range (&converted, 0, &grey->low, &grey->high);
+  stretch (grey, grey->kept, pixels);
   return grey;
 }
 
@@ -62,8 +66,5 @@ mt_grey_read (const MtGrey *grey, ptrdiff_t x, ptrdiff_t y, size_t count, float 
     mt_image_read (image, MT_GREY, first, row, inside, out + before);
     stretch (grey, out + before, inside);
   }
-  for (size_t i = 0; i < before; i++)
-    out[i] = out[before];
-  for (size_t i = before + inside; i < count; i++)
-    out[i] = out[before + inside - 1];
+  mt_repeat_edges (out, before, inside, count);
 }

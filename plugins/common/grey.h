@@ -14,3 +14,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtGrey, mt_grey_free)
 /* @count values from (@x, @y) rightwards. Beyond the image its edge pixels repeat, but at least
  * one of the columns must be inside. */
 void mt_grey_read (const MtGrey *grey, ptrdiff_t x, ptrdiff_t y, size_t count, float *out);
+
+/* Fills a row of @count values outwards from the @inside that start at @before. */
+static inline void
+mt_repeat_edges (float *row, size_t before, size_t inside, size_t count)
+{
+  for (size_t i = 0; i < before; i++)
+    row[i] = row[before];
+  for (size_t i = before + inside; i < count; i++)
+    row[i] = row[before + inside - 1];
+}

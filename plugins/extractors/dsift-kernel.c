@@ -1,9 +1,9 @@
-/* From orientation planes to normalised descriptors. They go a vector's width at a time, so that
- * their norms share one square root and one division. */
+/* From orientation planes to normalised descriptors. They go through each step in groups, so that
+ * their norms fill vectors and the square roots and divisions overlap. */
 #include "common/lanes.h"
 #include "extractors/dsift.h"
 
-enum { VECTORS = DSIFT_LENGTH / MT_LANES, PER_ROW = VECTORS / DSIFT_BINS };
+enum { VECTORS = DSIFT_LENGTH / MT_LANES, PER_ROW = VECTORS / DSIFT_BINS, GROUP = 32 };
 
 #define EPSILON 0x1p-23f
 #define CLAMP_AT 0.2f
@@ -72,27 +72,26 @@ describe_some (const DsiftStrip *strip, const float *const *rows, const guint32 
 {
   const DsiftScale *scale = strip->scale;
   size_t gap = scale->span * DSIFT_ANGLES, stride = scale->stride * DSIFT_ANGLES;
-  MtVec sums[MT_LANES], squares[MT_LANES];
+  MtVec sums[GROUP], squares[GROUP], clamped[GROUP];
+  float limits[GROUP], factors[GROUP];
 
-  for (size_t i = count; i < MT_LANES; i++)
-    sums[i] = squares[i] = (MtVec){ 0 };
+  for (size_t i = count; i % MT_LANES != 0; i++)
+    sums[i] = squares[i] = clamped[i] = (MtVec){ 0 };
   for (size_t i = 0; i < count; i++)
     gather (rows, (columns[i] - strip->first_column) * stride, gap, scale->window,
             out + i * DSIFT_LENGTH, sums + i, squares + i);
-
-  MtVec norms = mt_sqrt (mt_sum_each (squares)) + EPSILON, limits = norms * CLAMP_AT;
-  MtIntVec visible = mt_sum_each (sums) >= scale->least_sum;
-
+  for (size_t i = 0; i < count; i += MT_LANES)
+    mt_store (limits + i, (mt_sqrt (mt_sum_each (squares + i)) + EPSILON) * CLAMP_AT);
   for (size_t i = 0; i < count; i++)
-    sums[i] = clamp (out + i * DSIFT_LENGTH, limits[i], root);
+    clamped[i] = clamp (out + i * DSIFT_LENGTH, limits[i], root);
+  for (size_t i = 0; i < count; i += MT_LANES) {
+    MtIntVec visible = mt_sum_each (sums + i) >= scale->least_sum;
+    MtVec totals = mt_sum_each (clamped + i);
 
-  MtVec totals = mt_sum_each (sums);
-
-  if (!root)
-    totals = mt_sqrt (totals) + EPSILON * norms;
-
-  MtVec factors = mt_select (visible, 1 / totals, (MtVec){ 0 });
-
+    if (!root)
+      totals = mt_sqrt (totals) + EPSILON / CLAMP_AT * mt_load (limits + i);
+    mt_store (factors + i, mt_select (visible, 1 / totals, (MtVec){ 0 }));
+  }
   for (size_t i = 0; i < count; i++)
     rescale (out + i * DSIFT_LENGTH, limits[i], factors[i], root);
 }
@@ -106,8 +105,8 @@ MT_KERNEL (mt_dsift_describe) (void *data, size_t row, const guint32 *columns, c
 
   for (int j = 0; j < DSIFT_BINS; j++)
     rows[j] = planes[j * strip->scale->span];
-  for (size_t i = 0; i < out->rows; i += MT_LANES) {
-    size_t some = MIN (out->rows - i, MT_LANES);
+  for (size_t i = 0; i < out->rows; i += GROUP) {
+    size_t some = MIN (out->rows - i, GROUP);
 
     if (strip->scale->root)
       describe_some (strip, rows, columns + i, some, TRUE, out->row[i]);

@@ -22,7 +22,7 @@ MT_INLINE void
 filter_vectors (DsiftRows rows, int shift, const float *weights, int taps, size_t x, int vectors,
                 float *out)
 {
-  MtVec sum[4] = { 0 };
+  MtVec sum[8] = { 0 };
 
   for (int t = 0; t < taps; t++) {
     const float *from = (shift ? rows[0] + t * shift : rows[t]) + x;
@@ -41,6 +41,8 @@ filter (DsiftRows rows, int shift, const float *weights, int taps, size_t count,
 {
   size_t x = 0;
 
+  for (; x + 7 * MT_LANES < count; x += 8 * MT_LANES)
+    filter_vectors (rows, shift, weights, taps, x, 8, out);
   for (; x + 3 * MT_LANES < count; x += 4 * MT_LANES)
     filter_vectors (rows, shift, weights, taps, x, 4, out);
   if (x + 2 * MT_LANES < count)
@@ -102,15 +104,6 @@ half_turn_angle (MtVec x, MtVec y)
   return mt_select (x >= 0, angle, 4 - angle);
 }
 
-static void
-repeat_edges (float *row, size_t before, size_t inside, size_t count)
-{
-  for (size_t i = 0; i < before; i++)
-    row[i] = row[before];
-  for (size_t i = before + inside; i < count; i++)
-    row[i] = row[before + inside - 1];
-}
-
 /* A magnitude is negative where the gradient points up. */
 static void
 make_gradients (DsiftStrip *strip, ptrdiff_t row, float *out)
@@ -131,8 +124,8 @@ make_gradients (DsiftStrip *strip, ptrdiff_t row, float *out)
     mt_store (angles + before + x, half_turn_angle (gx, gy));
     mt_store (magnitudes + before + x, mt_select (gy < 0, -magnitude, magnitude));
   }
-  repeat_edges (angles, before, count, strip->pixels);
-  repeat_edges (magnitudes, before, count, strip->pixels);
+  mt_repeat_edges (angles, before, count, strip->pixels);
+  mt_repeat_edges (magnitudes, before, count, strip->pixels);
 }
 
 /* Shares each magnitude between the two nearest of the eight orientations. */

@@ -9,7 +9,6 @@
 
 #define WINDOW 1.5 /* the deviation of the Gaussian over a descriptor, in bins */
 #define LEAST_CONTRAST 0.005
-#define WIDEST_VECTOR 16
 
 typedef struct {
   MtList bins;
@@ -139,7 +138,7 @@ dsift_open (MtNode *node, GError **error)
 static size_t
 pad (size_t count)
 {
-  return (count / WIDEST_VECTOR + 2) * WIDEST_VECTOR;
+  return (count / MT_MOST_LANES + 2) * MT_MOST_LANES;
 }
 
 /* Returns the one allocation that holds all of the strip's rows. */

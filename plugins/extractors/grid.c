@@ -53,11 +53,16 @@ mt_grid_refuse (const MtImage *image, size_t least, GError **error)
                       "the image has %zux%zu pixels, and a descriptor needs at least %zux%zu; "
                       "use larger images or smaller descriptors",
                       image->width, image->height, least, least);
+
+  size_t inside = 0;
+
+  for (size_t i = 0; i < image->width * image->height; i++)
+    inside += image->mask[i];
   return mt_refuse (error,
-                    "the mask holds no descriptor's centre: these lie on a grid, at least %zu "
-                    "pixels from the edge of the %zux%zu image; use a larger mask, or smaller or "
+                    "the mask holds no descriptor's centre: its %zu pixels lie between centres or "
+                    "too near the edge of the %zux%zu image; use a larger mask, or smaller or "
                     "denser descriptors",
-                    (least - 1) / 2, image->width, image->height);
+                    inside, image->width, image->height);
 }
 
 MtGrid

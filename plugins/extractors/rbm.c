@@ -1,7 +1,6 @@
 #include "extractors/rbm.h"
 #include <string.h>
 
-#define WIDEST_VECTOR 16
 #define START_DEVIATION 0.01
 #define GAUSSIAN_RATE 0.005f
 #define BINARY_RATE 0.05f
@@ -16,7 +15,7 @@
 static MtRbmSide
 side_new (size_t units, size_t batch)
 {
-  size_t padded = (units + WIDEST_VECTOR - 1) / WIDEST_VECTOR * WIDEST_VECTOR;
+  size_t padded = (units + MT_MOST_LANES - 1) / MT_MOST_LANES * MT_MOST_LANES;
   MtRbmSide side = { units, padded, mt_alloc0 ((1 + 2 * batch) * padded, sizeof (float)) };
 
   side.states = side.live + padded;

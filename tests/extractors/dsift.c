@@ -67,7 +67,7 @@ assert_matches_vlfeat (const Case *c, const MtImage *image)
   g_autoptr (Descriptors) ours = extract (node, image, NULL, 0);
   int width = (int) image->width, height = (int) image->height, largest = 0;
   g_autofree float *grey = stretched_grey (image);
-  g_autofree float *smooth = g_new (float, width *height);
+  g_autofree float *smooth = g_new (float, (size_t) width *height);
   size_t seen = 0, faint = 0;
 
   for (const int *bin = c->bins; *bin; bin++)
