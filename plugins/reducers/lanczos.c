@@ -207,7 +207,7 @@ mt_lanczos (const MtMatrix *x, const float *mean, gboolean of_rows, size_t count
   Krylov space = { &first, &second, basis, images, 0 };
 
   *values = NULL;
-  for (size_t goal = 2 * count + 4 * BLOCK;; goal = space.size + space.size / 4) {
+  for (size_t goal = 2 * count + 3 * BLOCK;; goal = space.size + space.size / 4) {
     gboolean good = FALSE;
 
     while (space.size < MIN (goal, room))
