@@ -1,4 +1,5 @@
 #include "common/moments.h"
+#include "common/gram-kernel.h"
 
 double *
 mt_column_means (const MtMatrix *x)
@@ -6,8 +7,7 @@ mt_column_means (const MtMatrix *x)
   double *means = mt_alloc0 (x->cols, sizeof (double));
 
   for (size_t i = 0; i < x->rows; i++)
-    for (size_t j = 0; j < x->cols; j++)
-      means[j] += x->row[i][j];
+    MT_CALL (mt_add_row) (means, x->row[i], x->cols);
   for (size_t j = 0; j < x->cols; j++)
     means[j] /= MAX (x->rows, 1);
   return means;
