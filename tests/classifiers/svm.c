@@ -145,15 +145,47 @@ START_TEST (decision_values_match_libsvm)
 }
 END_TEST
 
-/* In turn: a set that grows; one that overflows, with the Gram matrix; one that does, without. */
+/* In turn: a set that grows; one that overflows; the same without a Gram matrix; and a pair of
+ * classes that a set holds whole, without one. */
 START_TEST (working_sets_match_libsvm)
 {
-  const Setting cheap_rbf = { "svm: {kernel: rbf, gamma: 0.3, cost: 1}", RBF, 1, 0.3 };
-  const size_t rows[] = { 4200, 4500, 8300 };
-  g_autoptr (Samples) known = samples_new (rows[_i], 3, _i ? 2 : 3, _i ? 2.5 : 1.5, 1);
-  g_autoptr (MtMatrix) x = random_matrix (30, 3, 2);
+  const Setting soft_rbf = { "svm: {kernel: rbf, gamma: 0.3, cost: 0.1}", RBF, 0.1, 0.3 };
+  const size_t rows[] = { 4200, 4500, 8300, 8300 }, classes[] = { 3, 2, 2, 5 };
+  const double apart[] = { 3, 0.2, 1, 6 };
+  g_autoptr (Samples) known = samples_new (rows[_i], 5, classes[_i], apart[_i], 1);
+  g_autoptr (MtMatrix) x = random_matrix (30, 5, 2);
 
-  assert_like_libsvm (_i ? &cheap_rbf : &linear, known, x);
+  assert_like_libsvm (_i ? &soft_rbf : &linear, known, x);
+}
+END_TEST
+
+/* Overlapping classes and a high cost, which the interior-point method takes over. */
+START_TEST (hard_linear_machines_match_libsvm)
+{
+  const Setting costly = { "svm: {cost: 30}", LINEAR, 30 };
+  g_autoptr (Samples) known = samples_new (240, 11, 3, 0.7, 1);
+  g_autoptr (MtMatrix) x = random_matrix (30, 11, 2);
+
+  mt_cpu_limit (_i);
+  assert_like_libsvm (&costly, known, x);
+}
+END_TEST
+
+/* Once errors outweigh the margin, more cost changes nothing, with dependent columns too. */
+START_TEST (a_huge_cost_still_finds_the_best_plane)
+{
+  g_autoptr (Samples) known = samples_new (400, 12, 2, 1, 1);
+  g_autoptr (MtNode) high = NULL, huge = NULL;
+
+  for (size_t i = 0; i < known->x->rows; i++) {
+    known->x->row[i][10] = known->x->row[i][0];
+    known->x->row[i][11] = 7;
+  }
+  high = fit_node ("svm: {cost: 1e4}", training_on (known));
+  huge = fit_node ("svm: {cost: 1e12}", training_on (known));
+  for (size_t i = 0; i < known->x->rows; i++)
+    ck_assert_double_eq_tol (decision_value (&linear, high, 0, known->x->row[i]),
+                             decision_value (&linear, huge, 0, known->x->row[i]), 0.01);
 }
 END_TEST
 
@@ -256,13 +288,16 @@ START_TEST (log_loss_is_as_low_as_that_of_libsvm)
 }
 END_TEST
 
-/* The true log-odds are apart * (x[0] - x[1]). Weak classes overflow the working set. */
+/* The true log-odds are apart * (x[0] - x[1]). In turn: a working set that holds all support
+ * vectors, one that does not, and the interior-point method. */
 START_TEST (many_rows_give_the_true_probabilities)
 {
+  const char *const steps[] = { "svm: {cost: 0.1}", "svm: {kernel: rbf, gamma: 0.01, cost: 1}",
+                                "svm: {cost: 1000}" };
   double apart = _i ? 0.6 : 2, error = 0;
   g_autoptr (Samples) known = samples_new (7000, 4, 2, apart, 1),
                       test = samples_new (200, 4, 2, apart, 2);
-  g_autoptr (MtMatrix) got = classify ("svm: {cost: 0.1}", known, test->x);
+  g_autoptr (MtMatrix) got = classify (steps[_i], known, test->x);
 
   for (size_t i = 0; i < got->rows; i++)
     error +=
@@ -398,7 +433,9 @@ test_suite (void)
   int levels = mt_cpu_level () + 1, kernels = G_N_ELEMENTS (settings);
 
   tcase_add_loop_test (tcase, decision_values_match_libsvm, 0, levels);
-  tcase_add_loop_test (tcase, working_sets_match_libsvm, 0, 3);
+  tcase_add_loop_test (tcase, working_sets_match_libsvm, 0, 4);
+  tcase_add_loop_test (tcase, hard_linear_machines_match_libsvm, 0, levels);
+  tcase_add_test (tcase, a_huge_cost_still_finds_the_best_plane);
   tcase_add_loop_test (tcase, apply_gives_the_decision_values, 0, levels);
   tcase_add_loop_test (tcase, the_origin_does_not_matter, 0, 2);
   tcase_add_test (tcase, auto_gamma_is_one_over_the_summed_variance);
@@ -408,7 +445,7 @@ test_suite (void)
   tcase_add_loop_test (tcase, the_vote_picks_the_most_probable_class, 0, kernels);
   tcase_add_loop_test (tcase, probability_rises_with_the_decision_value, 0, 4);
   tcase_add_loop_test (tcase, log_loss_is_as_low_as_that_of_libsvm, 0, kernels);
-  tcase_add_loop_test (tcase, many_rows_give_the_true_probabilities, 0, 2);
+  tcase_add_loop_test (tcase, many_rows_give_the_true_probabilities, 0, 3);
   tcase_add_test (tcase, calibration_keeps_groups_whole);
 
   tcase = test_case (suite, "extremes");
