@@ -3,7 +3,8 @@ pkginclude_HEADERS = \
 	core/include/microtome/base.h core/include/microtome/image.h \
 	core/include/microtome/matrix.h core/include/microtome/node.h \
 	core/include/microtome/param.h core/include/microtome/plugin.h \
-	core/include/microtome/random.h core/include/microtome/reader.h \
+	core/include/microtome/random.h core/include/microtome/ranking.h \
+	core/include/microtome/reader.h \
 	core/include/microtome/state.h core/include/microtome/training.h
 
 lib_LTLIBRARIES = core/libmicrotome.la
@@ -21,6 +22,7 @@ core_sources = \
 	core/base/yaml.c core/base/yaml.h core/base/yaml-read.c \
 	core/plugin/config.c core/plugin/config.h core/plugin/node.c core/plugin/node.h \
 	core/plugin/params.c core/plugin/params.h core/plugin/registry.c core/plugin/registry.h \
+	core/plugin/selector.c core/plugin/selector.h core/plugin/subset.c core/plugin/subset.h \
 	core/plugin/state.c core/plugin/state.h core/plugin/training.c \
 	core/spec/expand.c core/spec/expand.h core/spec/override.c core/spec/override.h \
 	core/spec/resolved.c core/spec/spec.c core/spec/spec.h \
@@ -30,3 +32,22 @@ core_sources = \
 
 include core/data/Makefile.inc
 include core/report/Makefile.inc
+
+core_sources += \
+	core/plan/flow.c core/plan/flow.h core/plan/graph.c core/plan/graph.h \
+	core/plan/route.c core/plan/route.h \
+	core/run/cache.c core/run/cache.h core/run/compute.c core/run/compute.h \
+	core/run/executor.c core/run/executor.h core/run/export.c core/run/export.h \
+	core/run/pack.c core/run/pack.h \
+	core/run/progress.c core/run/progress.h core/run/run.c core/run/run.h \
+	core/run/sampling.c core/run/sampling.h core/run/search.c core/run/search.h \
+	core/run/stream.c core/run/stream.h core/run/study.c core/run/study.h \
+	core/run/tree.c core/run/tree.h core/run/values.c core/run/values.h
+
+bin_PROGRAMS = microtome
+microtome_CPPFLAGS = $(core_cppflags)
+microtome_LDADD = core/libmicrotome.la $(GLIB_LIBS)
+microtome_SOURCES = \
+	core/cli/cache.c core/cli/check.c core/cli/cli.h core/cli/compare.c core/cli/features.c \
+	core/cli/feature-file.c core/cli/feature-file.h core/cli/interrupt.c core/cli/interrupt.h \
+	core/cli/job.c core/cli/job.h core/cli/main.c core/cli/nodes.c core/cli/run.c

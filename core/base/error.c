@@ -27,3 +27,16 @@ mt_fail (GError **error, const char *format, ...)
   va_end (arguments);
   return FALSE;
 }
+
+gboolean
+mt_first_error (GError **errors, size_t count, GError **error)
+{
+  gboolean succeeded = TRUE;
+
+  for (size_t i = 0; i < count; i++)
+    if (errors[i]) {
+      g_propagate_error (succeeded ? error : NULL, g_steal_pointer (&errors[i]));
+      succeeded = FALSE;
+    }
+  return succeeded;
+}

@@ -1,13 +1,24 @@
 #include "evaluate/results.h"
 
 static void
+clear_outcome (MtOutcome *outcome)
+{
+  mt_matrix_free (outcome->probabilities);
+  g_strfreev (outcome->tuned_names);
+  g_strfreev (outcome->tuned_values);
+  g_strfreev (outcome->selection.names);
+  g_free (outcome->selection.scores);
+  g_free (outcome->curve.counts);
+  g_free (outcome->curve.scores);
+  mt_matrix_free (outcome->curve.at_best);
+  mt_matrix_free (outcome->curve.at_match);
+}
+
+static void
 clear_variant (MtVariantResult *variant, size_t splits)
 {
-  for (size_t i = 0; variant->outcomes && i < splits; i++) {
-    mt_matrix_free (variant->outcomes[i].probabilities);
-    g_strfreev (variant->outcomes[i].tuned_names);
-    g_strfreev (variant->outcomes[i].tuned_values);
-  }
+  for (size_t i = 0; variant->outcomes && i < splits; i++)
+    clear_outcome (&variant->outcomes[i]);
   for (guint i = 0; i < variant->exhibits->len; i++)
     mt_matrix_free (g_array_index (variant->exhibits, MtExhibit, i).values);
   g_array_unref (variant->exhibits);

@@ -3,6 +3,22 @@
 
 #include "evaluate/splits.h"
 
+/* The columns that a variant's last selector kept, best first. */
+typedef struct {
+  size_t count, of; /* 0 without a selector */
+  GStrv names;
+  double *scores; /* NaN for a column that the selector did not rank */
+} MtSelection;
+
+/* What `keep: best` or `keep: match` saw: the validation score of the top columns. */
+typedef struct {
+  size_t points; /* 0 without such a search; the last point has all columns */
+  size_t *counts;
+  double *scores;
+  size_t best, match;           /* points: the first at the maximum, and at the last one's score */
+  MtMatrix *at_best, *at_match; /* probabilities of the test samples with that many columns */
+} MtCurve;
+
 /* A variant on one split. */
 typedef struct {
   /* A row for each test sample and a column for each class. The predicted class is the first
@@ -10,11 +26,14 @@ typedef struct {
   MtMatrix *probabilities;
   size_t features;                 /* columns that reached the classifier */
   GStrv tuned_names, tuned_values; /* what tuning chose; NULL if nothing is tuned */
+  MtSelection selection;
+  MtCurve curve;
 } MtOutcome;
 
 typedef enum {
   MT_EXHIBIT_FILTERS, /* a square picture in each row */
   MT_EXHIBIT_SPACE,   /* one or two coordinates for every sample of the data */
+  MT_EXHIBIT_ERRORS,  /* a row for each round of a fit: the error overall, then in each class */
 } MtExhibitKind;
 
 /* Something that a node shows of its fit on the first split. Variants that share the fit have

@@ -119,8 +119,8 @@ fixed_parts (const Splitter *splitter)
   return parts;
 }
 
-static void
-clear_split (MtSplit *split)
+void
+mt_split_clear (MtSplit *split)
 {
   for (size_t i = 0; i < split->n_inner; i++) {
     g_free (split->inner[i].train.samples);
@@ -140,7 +140,7 @@ cut_folds (const Splitter *splitter, guint repeat, const guint32 *parts, GError 
   for (guint fold = 0; fold < splitter->splits->folds; fold++) {
     MtSplit *split = &splitter->splits->at[repeat * splitter->splits->folds + fold];
 
-    clear_split (split);
+    mt_split_clear (split);
     *split = (MtSplit){ repeat + 1, fold + 1, select_part (&splitter->all, parts, fold, FALSE),
                         select_part (&splitter->all, parts, fold, TRUE) };
     if (!check_split (splitter, split, error))
@@ -167,7 +167,7 @@ draw_shares (const Splitter *splitter, guint repeat, MtRandom *random, GError **
   g_autofree guint32 *parts = deal (splitter, &splitter->all, count, shares, random);
   MtSplit *split = &splitter->splits->at[repeat];
 
-  clear_split (split);
+  mt_split_clear (split);
   *split = (MtSplit){ repeat + 1, 1, select_part (&splitter->all, parts, 0, TRUE),
                       select_part (&splitter->all, parts, 1, TRUE),
                       select_part (&splitter->all, parts, 2, TRUE) };
@@ -280,6 +280,14 @@ cut_inner (const Splitter *splitter, MtSplit *split, GError **error)
                     cluster_noun (splitter));
 }
 
+gboolean
+mt_split_cut_inner (const MtSplits *splits, const MtDataset *data, const MtEvaluateSpec *spec,
+                    const MtSet *train, const MtSet *validation, MtSplit *split, GError **error)
+{
+  *split = (MtSplit){ .train = copy_set (train), .validation = copy_set (validation) };
+  return cut_inner (&(Splitter){ data, spec, (MtSplits *) splits }, split, error);
+}
+
 static gboolean
 check_groups (const MtDataset *data, const MtEvaluateSpec *spec, GError **error)
 {
@@ -372,7 +380,7 @@ mt_splits_free (MtSplits *splits)
   if (!splits)
     return;
   for (size_t i = 0; i < splits->count; i++)
-    clear_split (&splits->at[i]);
+    mt_split_clear (&splits->at[i]);
   g_free (splits->at);
   g_free (splits->clusters);
   g_free (splits);

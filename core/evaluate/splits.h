@@ -44,3 +44,10 @@ MtSplits *mt_splits_new (const MtDataset *data, const MtEvaluateSpec *spec, gboo
                          GError **error);
 void mt_splits_free (MtSplits *splits);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtSplits, mt_splits_free)
+
+/* Makes a @split that has only the inner splits of @train, for a node that validates inside its
+ * fit. @validation is empty, or the share to validate on. */
+gboolean mt_split_cut_inner (const MtSplits *splits, const MtDataset *data,
+                             const MtEvaluateSpec *spec, const MtSet *train,
+                             const MtSet *validation, MtSplit *split, GError **error);
+void mt_split_clear (MtSplit *split);

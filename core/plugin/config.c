@@ -59,7 +59,13 @@ mt_config_new (const MtNodeClass *class, const MtYaml *settings, GError **error)
   if (!config->values)
     return NULL;
 
-  g_autofree char *text = mt_yaml_text (config->values);
+  g_autoptr (MtYaml) fitted_by = mt_yaml_copy (config->values);
+  if (class->kind == MT_SELECTOR) {
+    mt_yaml_remove (fitted_by, "keep");
+    mt_yaml_remove (fitted_by, "step");
+  }
+
+  g_autofree char *text = mt_yaml_text (fitted_by);
   config->digest = mt_registry_build (class);
   mt_digest_add_text (&config->digest, class->name);
   mt_digest_add_text (&config->digest, text);

@@ -8,8 +8,10 @@
 struct MtConfig {
   const MtNodeClass *class;
   void *params;
-  MtYaml *values;  /* a map with every parameter, spelled in one way */
-  MtDigest digest; /* of the values, and of the build of this and of any node among them */
+  MtYaml *values; /* a map with every parameter, spelled in one way */
+  /* Of the values, and of the build of this and of any node among them. A selector's keep and
+   * step are left out, as they do not change its ranking. */
+  MtDigest digest;
   GPtrArray *memory;
 };
 

@@ -1,4 +1,5 @@
 #include "plugin/node.h"
+#include "plugin/selector.h"
 #include "plugin/state.h"
 #include <float.h>
 #include <math.h>
@@ -12,7 +13,7 @@ typedef struct {
 gboolean
 mt_class_uses_labels (const MtNodeClass *class)
 {
-  return class->kind == MT_CLASSIFIER || (class->traits & MT_USES_LABELS);
+  return class->kind == MT_CLASSIFIER || (class->traits & (MT_USES_LABELS | MT_VALIDATES));
 }
 
 MtFlow
@@ -45,6 +46,17 @@ explained (gboolean succeeded, GError **error)
   return succeeded;
 }
 
+gboolean
+mt_node_check (const MtConfig *config, const MtShape *in, size_t rows, size_t *cols, GError **error)
+{
+  const MtNodeClass *class = config->class;
+
+  *cols = 0;
+  if (class->check && !explained (class->check (config->params, in, rows, cols, error), error))
+    return FALSE;
+  return class->kind != MT_SELECTOR || mt_selector_check (config, in, cols, error);
+}
+
 MtState *
 mt_node_learn (const MtConfig *config, const MtTraining *training, GError **error)
 {
@@ -58,9 +70,13 @@ mt_node_learn (const MtConfig *config, const MtTraining *training, GError **erro
     given.weights = NULL;
     given.shape.classes = 0;
   }
-  if (class->check &&
-      !explained (class->check (config->params, &given.shape, given.rows, &cols, error), error))
+  if (!mt_node_check (config, &given.shape, given.rows, &cols, error))
     return NULL;
+  if ((class->traits & MT_VALIDATES) && !given.n_holdouts) {
+    mt_refuse (error, "%s needs validation samples, and gets none inside another node",
+               class->name);
+    return NULL;
+  }
   if (class->fit && !explained (class->fit (config->params, &given, state, error), error))
     return NULL;
   return g_steal_pointer (&state);
@@ -83,6 +99,9 @@ mt_node_open (const MtConfig *config, MtState *state, const MtShape *in, GError 
   node->in.names = (const char *const *) whole->input_names;
   node->in.classes = mt_class_uses_labels (class) ? in->classes : 0;
   node->cols = class->kind == MT_CLASSIFIER ? in->classes : in->cols;
+  if (class->kind == MT_SELECTOR &&
+      !mt_selector_open (node, mt_selector_keep (config)->keep, error))
+    return NULL;
   if (class->open && !explained (class->open (node, error), error))
     return NULL;
   if (!node->cols || (class->kind == MT_CLASSIFIER && node->cols != in->classes)) {
@@ -113,6 +132,12 @@ mt_node_free (MtNode *node)
   g_free (node);
 }
 
+char *
+mt_column_name (const char *const *names, size_t column)
+{
+  return names ? g_strdup (names[column]) : g_strdup_printf ("f%zu", column + 1);
+}
+
 gboolean
 mt_check_finite (const MtMatrix *values, GError **error)
 {
@@ -131,6 +156,24 @@ typedef struct {
   GError **errors; /* one a block, so that the first is the same at any number of threads */
 } Application;
 
+gboolean
+mt_node_apply_block (const MtNode *node, const MtMatrix *in, MtMatrix *out, GError **error)
+{
+  return explained (mt_node_class (node)->apply (node, in, out, error), error);
+}
+
+gboolean
+mt_node_extract (const MtNode *node, const MtImage *image, MtSink *sink, GError **error)
+{
+  return explained (mt_node_class (node)->extract (node, image, sink, error), error);
+}
+
+gboolean
+mt_node_measure (const MtNode *node, const MtImage *image, float *out, GError **error)
+{
+  return explained (mt_node_class (node)->measure (node, image, out, error), error);
+}
+
 static void
 apply_block (size_t block, void *data)
 {
@@ -139,7 +182,7 @@ apply_block (size_t block, void *data)
   MtMatrix out = mt_matrix_slice (job->out, block * MT_BLOCK_ROWS, MT_BLOCK_ROWS);
   GError **error = &job->errors[block];
 
-  if (explained (mt_node_class (job->node)->apply (job->node, &in, &out, error), error))
+  if (mt_node_apply_block (job->node, &in, &out, error))
     mt_check_finite (&out, error);
 }
 
@@ -148,15 +191,9 @@ mt_node_apply_into (const MtNode *node, const MtMatrix *in, MtMatrix *out, GErro
 {
   size_t blocks = (in->rows + MT_BLOCK_ROWS - 1) / MT_BLOCK_ROWS;
   g_autofree GError **errors = g_new0 (GError *, blocks);
-  gboolean succeeded = TRUE;
 
   mt_parallel_for (blocks, apply_block, &(Application){ node, in, out, errors });
-  for (size_t i = 0; i < blocks; i++)
-    if (errors[i]) {
-      g_propagate_error (succeeded ? error : NULL, errors[i]);
-      succeeded = FALSE;
-    }
-  return succeeded;
+  return mt_first_error (errors, blocks, error);
 }
 
 MtMatrix *

@@ -6,6 +6,10 @@
 gboolean mt_class_uses_labels (const MtNodeClass *class);
 MtFlow mt_class_output (const MtNodeClass *class, MtFlow in);
 
+/* The class's check(). *@cols is the output's length, or 0 if that is not known yet. */
+gboolean mt_node_check (const MtConfig *config, const MtShape *in, size_t rows, size_t *cols,
+                        GError **error);
+
 /* Checks the parameters against the data, then fits. */
 MtState *mt_node_learn (const MtConfig *config, const MtTraining *training, GError **error);
 
@@ -13,6 +17,15 @@ MtState *mt_node_learn (const MtConfig *config, const MtTraining *training, GErr
 MtNode *mt_node_open (const MtConfig *config, MtState *state, const MtShape *in, GError **error);
 
 const MtNodeClass *mt_node_class (const MtNode *node);
+
+/* The class's callbacks, with an error also where they give none. */
+gboolean mt_node_apply_block (const MtNode *node, const MtMatrix *in, MtMatrix *out,
+                              GError **error);
+gboolean mt_node_extract (const MtNode *node, const MtImage *image, MtSink *sink, GError **error);
+gboolean mt_node_measure (const MtNode *node, const MtImage *image, float *out, GError **error);
+
+/* A column's name, or "f1", "f2" and so on where columns have none. */
+char *mt_column_name (const char *const *names, size_t column);
 
 /* mt_node_apply() into rows that the caller has. */
 gboolean mt_node_apply_into (const MtNode *node, const MtMatrix *in, MtMatrix *out, GError **error);

@@ -1,5 +1,6 @@
 #include "plugin/registry.h"
 #include "base/text.h"
+#include "plugin/selector.h"
 #include <dlfcn.h>
 #include <gmodule.h>
 #include <string.h>
@@ -21,6 +22,7 @@ mt_kind_name (MtKind kind)
   static const char *const names[] = { [MT_EXTRACTOR] = "extractor",
                                        [MT_ENCODER] = "encoder",
                                        [MT_REDUCER] = "reducer",
+                                       [MT_SELECTOR] = "selector",
                                        [MT_CLASSIFIER] = "classifier" };
 
   return kind > 0 && kind < G_N_ELEMENTS (names) ? names[kind] : "unknown";
@@ -49,6 +51,8 @@ is_complete (const MtNodeClass *class)
     return class->accumulate && class->finish;
   case MT_REDUCER:
     return class->apply != NULL;
+  case MT_SELECTOR:
+    return class->fit != NULL;
   case MT_CLASSIFIER:
     return class->fit && class->apply;
   default:
@@ -80,6 +84,8 @@ add_node (const MtNodeClass *class, const char *path, MtDigest build)
   }
 
   const Entry *earlier = lookup (class->name);
+  if (!earlier && class->kind == MT_SELECTOR)
+    mt_selector_complete (&entry.class);
   if (!earlier)
     g_ptr_array_add (registry.nodes, g_memdup2 (&entry, sizeof entry));
   else if (!mt_digest_equal (&earlier->build, &build))
@@ -222,4 +228,11 @@ MtDigest
 mt_registry_build (const MtNodeClass *class)
 {
   return ((const Entry *) class)->build;
+}
+
+MtDigest
+mt_registry_runtime (void)
+{
+  ensure_loaded ();
+  return registry.runtime;
 }

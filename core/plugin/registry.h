@@ -15,5 +15,6 @@ const MtNodeClass *mt_registry_find_trait (MtTraits trait);
 
 /* The content of the shared object that a class came from, and of the runtime's own. */
 MtDigest mt_registry_build (const MtNodeClass *class);
+MtDigest mt_registry_runtime (void);
 
 const char *mt_kind_name (MtKind kind);

@@ -1,5 +1,6 @@
 #include "plugin/state.h"
 #include "base/memory.h"
+#include <string.h>
 
 typedef struct {
   MtArray array;
@@ -94,4 +95,45 @@ mt_state_add (MtState *state, const char *name, MtType type, size_t rows, size_t
   array.data = data;
   mt_state_borrow (state, &array, owner);
   return data;
+}
+
+/* The number of texts, then each with its NUL. */
+void
+mt_state_add_texts (MtState *state, const char *name, const char *const *texts)
+{
+  size_t bytes = 0;
+  gint32 count = 0;
+
+  for (; texts[count]; count++)
+    bytes += strlen (texts[count]) + 1;
+
+  gint32 *words = mt_state_add (state, name, MT_INT32, 1, 2 + bytes / sizeof *words);
+  char *end = (char *) (words + 1);
+  words[0] = count;
+  for (gint32 i = 0; i < count; i++)
+    end = g_stpcpy (end, texts[i]) + 1;
+}
+
+GStrv
+mt_state_get_texts (const MtState *state, const char *name)
+{
+  const MtArray *array = mt_state_get (state, name);
+  if (!array)
+    return NULL;
+
+  const gint32 *words = array->data;
+  const char *text = (const char *) (words + 1);
+  GStrv texts = g_new0 (char *, words[0] + 1);
+  for (gint32 i = 0; i < words[0]; i++, text += strlen (text) + 1)
+    texts[i] = g_strdup (text);
+  return texts;
+}
+
+MtMatrix *
+mt_state_get_matrix (const MtState *state, const char *name)
+{
+  const MtArray *array = mt_state_get (state, name);
+
+  return array && array->type == MT_FLOAT ? mt_matrix_wrap (array->data, array->rows, array->cols)
+                                          : NULL;
 }

@@ -12,7 +12,6 @@ typedef struct {
   gboolean skip_unusable;
 } MtDataSpec;
 
-typedef enum { MT_MEAN_CLASS_ACCURACY, MT_ACCURACY, MT_AUC } MtMetric;
 typedef enum { MT_UNIT_SAMPLE, MT_UNIT_GROUP } MtUnit;
 typedef enum { MT_GROUPS_HONOUR, MT_GROUPS_IGNORE } MtGrouping;
 enum { MT_FOLDS_GROUPS = -1 };

@@ -19,6 +19,10 @@ typedef enum {
 MT_API gboolean mt_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 MT_API gboolean mt_fail (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* For a parallel loop that keeps an error for each item: passes on the first, frees the others,
+ * and returns whether there was none. */
+MT_API gboolean mt_first_error (GError **errors, size_t count, GError **error);
+
 /* Memory aligned to 64 bytes, on huge pages where it is large. Never NULL. Free with g_free(). */
 MT_API void *mt_alloc (size_t count, size_t size) G_GNUC_MALLOC;
 MT_API void *mt_alloc0 (size_t count, size_t size) G_GNUC_MALLOC;

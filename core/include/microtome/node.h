@@ -7,6 +7,7 @@
 #pragma once
 
 #include <microtome/param.h>
+#include <microtome/ranking.h>
 #include <microtome/state.h>
 #include <microtome/training.h>
 
@@ -14,6 +15,7 @@ typedef enum {
   MT_EXTRACTOR = 1, /* image to descriptors (extract), or to a vector (measure) */
   MT_ENCODER,       /* descriptors to a vector (accumulate, finish) */
   MT_REDUCER,       /* vectors to vectors (apply) */
+  MT_SELECTOR,      /* vectors to some of their columns (fit, which ranks them) */
   MT_CLASSIFIER,    /* vectors to a probability for each class (apply) */
 } MtKind;
 
@@ -29,6 +31,11 @@ typedef enum {
   MT_IMPUTES = 1 << 6,      /* takes NaN, and fills it in */
   MT_STANDARDIZES = 1 << 7, /* brings columns to like units */
   MT_BALANCES = 1 << 8,     /* gives a branch of concat the same weight as any other */
+
+  MT_VALIDATES = 1 << 9,     /* fit() gets holdouts to score its trials on; implies labels */
+  MT_FINDS_SET = 1 << 10,    /* a selector that decides for itself how many columns to keep */
+  MT_SHOWS_ERRORS = 1 << 11, /* the report plots its float array "errors": a row for each round of
+                                its fit, with the error overall and then in each class */
 } MtTraits;
 
 /* A fitted node. */

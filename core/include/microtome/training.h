@@ -14,7 +14,17 @@ typedef struct {
   size_t classes;           /* 0 unless the node uses labels */
 } MtShape;
 
+typedef enum { MT_MEAN_CLASS_ACCURACY, MT_ACCURACY, MT_AUC } MtMetric;
+
 typedef struct MtTraining MtTraining;
+
+/* An inner split: rows to fit a trial on, and rows to score it on. Neither is a test sample. */
+typedef struct {
+  const MtTraining *training;
+  const MtMatrix *x;
+  const guint32 *labels;
+} MtHoldout;
+
 struct MtTraining {
   size_t size; /* sizeof (MtTraining) */
   MtShape shape;
@@ -31,6 +41,14 @@ struct MtTraining {
   /* A trial in a search: a classifier's output need only rank classes and samples, so it skips
    * calibration. */
   gboolean search;
+
+  /* With MT_VALIDATES: the inner splits that the user asked for, and what to maximise on them. */
+  const MtHoldout *holdouts;
+  size_t n_holdouts;
+  MtMetric metric;
+
+  /* With MT_FINDS_SET: rank at least this many columns, even past the end of its own set. */
+  size_t wanted;
 
   /* Images only, any thread. The caller frees the image of that row. */
   MtImage *(*load) (const MtTraining *training, size_t row, GError **error);

@@ -1,0 +1,28 @@
+/* The command line, parsed, and a function for each command. */
+#pragma once
+
+#include "run/cache.h"
+
+typedef struct {
+  GStrv arguments; /* after the command's name; as many as it takes */
+  GStrv overrides;
+  char *out, *variant, *cache;
+  gboolean no_cache, quiet;
+  double cache_gigabytes, memory_gigabytes;
+  int jobs;
+} MtOptions;
+
+#define MT_GIGABYTE 1e9
+
+gboolean mt_command_run (const MtOptions *options, GError **error);
+gboolean mt_command_check (const MtOptions *options, GError **error);
+gboolean mt_command_compare (const MtOptions *options, GError **error);
+gboolean mt_command_features (const MtOptions *options, GError **error);
+gboolean mt_command_nodes (const MtOptions *options, GError **error);
+gboolean mt_command_cache (const MtOptions *options, GError **error);
+
+static inline MtCache *
+mt_options_cache (const MtOptions *options)
+{
+  return mt_cache_new (options->cache, (guint64) (options->cache_gigabytes * MT_GIGABYTE));
+}

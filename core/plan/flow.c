@@ -1,0 +1,312 @@
+#include "plan/flow.h"
+#include "plugin/node.h"
+#include "plugin/registry.h"
+#include "plugin/selector.h"
+#include "spec/variants.h"
+
+static const char *const flow_names[] = { [MT_IMAGES] = "images",
+                                          [MT_DESCRIPTORS] = "descriptors",
+                                          [MT_VECTORS] = "vectors",
+                                          [MT_PROBABILITIES] = "class probabilities" };
+
+gboolean
+mt_step_blame (const MtStep *step, GError **error)
+{
+  g_autofree char *place = mt_yaml_place (step->at);
+
+  g_prefix_error (error, "%s: %s: ", place, step->class->name);
+  return FALSE;
+}
+
+static MtFlow
+input_of (const MtNodeClass *class, MtFlow offered)
+{
+  if (class->kind == MT_EXTRACTOR)
+    return MT_IMAGES;
+  if (class->kind == MT_ENCODER)
+    return MT_DESCRIPTORS;
+  return offered == MT_DESCRIPTORS && (class->traits & MT_TAKES_DESCRIPTORS) ? offered : MT_VECTORS;
+}
+
+/* A variant is for images if it has an extractor anywhere. */
+static const MtStep *
+find_extractor (const MtVariant *variant)
+{
+  g_autoptr (GPtrArray) steps = mt_steps_flatten (variant->steps);
+
+  for (guint i = 0; i < steps->len; i++)
+    if (((const MtStep *) steps->pdata[i])->class->kind == MT_EXTRACTOR)
+      return steps->pdata[i];
+  return NULL;
+}
+
+static const char *
+remedy (MtFlow given, MtFlow needed)
+{
+  if (given == MT_PROBABILITIES)
+    return "a classifier is the last step";
+  if (given == MT_DESCRIPTORS && needed == MT_VECTORS)
+    return "put an encoder before it (`microtome nodes` lists them)";
+  if (needed == MT_IMAGES)
+    return "an extractor is the first step; join several with concat";
+  if (needed == MT_DESCRIPTORS)
+    return "put an extractor of descriptors before it (`microtome nodes` lists them)";
+  return "put an extractor before it (`microtome nodes` lists them)";
+}
+
+static gboolean
+searches_keep (const MtStep *step)
+{
+  for (guint i = 0; step->class && i < step->options->len; i++)
+    if (mt_selector_searches (mt_step_option (step, i)->config))
+      return TRUE;
+  return FALSE;
+}
+
+/* The search refits what follows for every number of columns. */
+static gboolean
+check_followers (const GPtrArray *steps, guint selector, GError **error)
+{
+  for (guint i = selector + 1; i < steps->len; i++) {
+    const MtNodeClass *class = ((const MtStep *) steps->pdata[i])->class;
+
+    if (!class || class->kind == MT_SELECTOR || (class->traits & MT_VALIDATES))
+      break;
+    if (class->kind == MT_CLASSIFIER)
+      return TRUE;
+  }
+
+  const MtStep *step = steps->pdata[selector];
+  return mt_yaml_refuse (step->at, error,
+                         "%s can search for the number of columns only with a classifier after it "
+                         "and at most reducers between; give it a number, as in keep: 20",
+                         step->class->name);
+}
+
+static gboolean check_steps (const GPtrArray *steps, MtFlow *flow, GError **error);
+
+static gboolean
+check_concat (const MtStep *step, MtFlow *flow, GError **error)
+{
+  for (guint i = 0; i < step->branches->len; i++) {
+    MtFlow end = *flow;
+
+    if (!check_steps (step->branches->pdata[i], &end, error))
+      return FALSE;
+    if (end != MT_VECTORS)
+      return mt_yaml_refuse (step->at, error,
+                             "concat joins vectors, but its branch %u gives %s; end each branch "
+                             "with a step that gives vectors",
+                             i + 1, flow_names[end]);
+  }
+  *flow = MT_VECTORS;
+  return TRUE;
+}
+
+static gboolean
+check_node (const MtStep *step, MtFlow *flow, GError **error)
+{
+  MtFlow needed = input_of (step->class, *flow);
+
+  if (needed != *flow)
+    return mt_yaml_refuse (step->at, error, "%s takes %s, but gets %s; %s", step->class->name,
+                           flow_names[needed], flow_names[*flow], remedy (*flow, needed));
+  *flow = mt_class_output (step->class, *flow);
+  return TRUE;
+}
+
+static gboolean
+check_steps (const GPtrArray *steps, MtFlow *flow, GError **error)
+{
+  for (guint i = 0; i < steps->len; i++) {
+    const MtStep *step = steps->pdata[i];
+
+    if (!(step->class ? check_node : check_concat) (step, flow, error) ||
+        (searches_keep (step) && !check_followers (steps, i, error)))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+mt_flow_check (const MtVariant *variant, gboolean classifies, GError **error)
+{
+  MtFlow flow = find_extractor (variant) ? MT_IMAGES : MT_VECTORS;
+
+  if (!variant->steps->len)
+    return mt_refuse (error, "the variant '%s' has no steps; give it some", variant->name);
+  if (!check_steps (variant->steps, &flow, error))
+    return FALSE;
+
+  const MtStep *last = variant->steps->pdata[variant->steps->len - 1];
+  return !classifies || flow == MT_PROBABILITIES ||
+         mt_yaml_refuse (last->at, error,
+                         "the pipeline ends in %s; end it with %sa classifier (`microtome nodes` "
+                         "lists them), or export them with `microtome features`",
+                         flow_names[flow], flow == MT_DESCRIPTORS ? "an encoder and " : "");
+}
+
+MtFlow
+mt_flow_output (const MtVariant *variant)
+{
+  MtFlow flow = find_extractor (variant) ? MT_IMAGES : MT_VECTORS;
+
+  check_steps (variant->steps, &flow, NULL);
+  return flow;
+}
+
+static gboolean
+has_trait (const GPtrArray *steps, guint i, MtTraits trait)
+{
+  const MtNodeClass *class = i < steps->len ? ((const MtStep *) steps->pdata[i])->class : NULL;
+
+  return class && (class->traits & trait);
+}
+
+static gboolean
+imply (GPtrArray *steps, guint i, MtTraits trait, const MtYaml *at, GError **error)
+{
+  const MtNodeClass *class = mt_registry_find_trait (trait);
+  if (!class)
+    return mt_fail (error, "a built-in plugin is missing; install microtome again");
+
+  MtStep *step = mt_step_new_implied (class, at, error);
+  if (step)
+    g_ptr_array_insert (steps, (int) i, step);
+  return step != NULL;
+}
+
+static gboolean complete_steps (GPtrArray *steps, gboolean *mixed, GError **error);
+
+/* Exported measurements keep their units, which a table's reader standardises anyway. */
+static gboolean
+complete_concat (const MtStep *step, gboolean exported, gboolean *mixed, GError **error)
+{
+  gboolean any_mixed = FALSE;
+
+  for (guint i = 0; i < step->branches->len; i++) {
+    GPtrArray *branch = step->branches->pdata[i];
+    gboolean unlike = *mixed;
+
+    if (!complete_steps (branch, &unlike, error))
+      return FALSE;
+    if (unlike && exported) {
+      any_mixed = TRUE;
+      continue;
+    }
+    if (unlike && !imply (branch, branch->len, MT_STANDARDIZES, step->at, error))
+      return FALSE;
+    if (!has_trait (branch, branch->len - 1, MT_BALANCES) &&
+        !imply (branch, branch->len, MT_BALANCES, step->at, error))
+      return FALSE;
+  }
+  *mixed = any_mixed;
+  return TRUE;
+}
+
+static gboolean
+complete_step (GPtrArray *steps, guint i, gboolean exported, gboolean *mixed, GError **error)
+{
+  const MtStep *step = steps->pdata[i];
+
+  if (!step->class)
+    return complete_concat (step, exported, mixed, error);
+  if (*mixed && has_trait (steps, i, MT_WANTS_STANDARD) &&
+      !imply (steps, i, MT_STANDARDIZES, step->at, error))
+    return FALSE;
+  *mixed = (*mixed && !has_trait (steps, i, MT_STANDARDIZES) && step->class->kind != MT_ENCODER) ||
+           has_trait (steps, i, MT_GIVES_MIXED_UNITS);
+  return TRUE;
+}
+
+static gboolean
+complete_steps (GPtrArray *steps, gboolean *mixed, GError **error)
+{
+  for (guint i = 0; i < steps->len; i++)
+    if (!complete_step (steps, i, FALSE, mixed, error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+mt_flow_complete (MtVariant *variant, const MtDataset *data, GError **error)
+{
+  const MtStep *first = variant->steps->pdata[0], *extractor = find_extractor (variant);
+  GPtrArray *steps = variant->steps;
+  gboolean mixed = data->table != NULL;
+
+  if (extractor && data->table)
+    return mt_yaml_refuse (extractor->at, error,
+                           "%s takes images, but the data is a feature table; start the pipeline "
+                           "with a reducer, selector or classifier, or name the column of image "
+                           "paths in data.image",
+                           extractor->class->name);
+  if (!extractor && !data->table)
+    return mt_yaml_refuse (first->at, error, "%s takes vectors, but the data is images; %s",
+                           first->class ? first->class->name : "concat",
+                           remedy (MT_IMAGES, MT_VECTORS));
+  if (data->missing && !has_trait (steps, 0, MT_IMPUTES) &&
+      !imply (steps, 0, MT_IMPUTES, first->at, error))
+    return FALSE;
+  for (guint i = 0; i < steps->len; i++)
+    if (!complete_step (steps, i, i + 1 == steps->len, &mixed, error))
+      return FALSE;
+  return TRUE;
+}
+
+typedef struct {
+  const MtDataset *data;
+  size_t rows;
+} Feasibility;
+
+static gboolean
+node_is_feasible (const Feasibility *given, const MtStep *step, MtShape *shape, GError **error)
+{
+  MtShape in = *shape;
+  /* Channels that go one by one are joined later, at a length that shows only then. */
+  gboolean by_channel = given->data->channels > 1 && !given->data->colour;
+
+  in.classes = mt_class_uses_labels (step->class) ? given->data->n_classes : 0;
+  for (guint i = 0; i < step->options->len; i++) {
+    size_t cols;
+
+    if (!mt_node_check (mt_step_option (step, i)->config, &in,
+                        in.flow == MT_DESCRIPTORS ? 0 : given->rows, &cols, error))
+      return mt_step_blame (step, error);
+    shape->cols = i == 0 || cols == shape->cols ? cols : 0;
+  }
+  shape->flow = mt_class_output (step->class, in.flow);
+  if (by_channel && shape->flow == MT_VECTORS && in.flow != MT_VECTORS)
+    shape->cols = 0;
+  return TRUE;
+}
+
+static gboolean
+steps_are_feasible (const Feasibility *given, const GPtrArray *steps, MtShape *shape,
+                    GError **error)
+{
+  for (guint i = 0; i < steps->len; i++) {
+    const MtStep *step = steps->pdata[i];
+
+    if (step->class && !node_is_feasible (given, step, shape, error))
+      return FALSE;
+    for (guint j = 0; !step->class && j < step->branches->len; j++) {
+      MtShape copy = *shape;
+
+      if (!steps_are_feasible (given, step->branches->pdata[j], &copy, error))
+        return FALSE;
+    }
+    if (!step->class)
+      *shape = (MtShape){ MT_VECTORS };
+  }
+  return TRUE;
+}
+
+gboolean
+mt_flow_feasible (const MtVariant *variant, const MtDataset *data, size_t rows, GError **error)
+{
+  MtShape shape = data->table ? (MtShape){ MT_VECTORS, data->table->cols }
+                              : (MtShape){ MT_IMAGES, data->colour ? 3 : 1 };
+
+  return steps_are_feasible (&(Feasibility){ data, rows }, variant->steps, &shape, error);
+}

@@ -1,0 +1,10 @@
+/* One task's result, from the cache or from its inputs. */
+#pragma once
+
+#include "run/values.h"
+
+gboolean mt_task_is_stored (const MtRun *run, const MtTask *task);
+gboolean mt_work_load (MtRun *run, MtWork *work);
+
+/* For any task that needs no pass over the images. */
+void mt_work_compute (MtRun *run, MtWork *work);

@@ -1,0 +1,14 @@
+/* A state as bytes, for the cache and for spilling. They are not portable between machines. */
+#pragma once
+
+#include "base/digest.h"
+#include "plugin/state.h"
+
+GBytes *mt_state_pack (const MtState *state, MtDigest key);
+
+/* A state that points into @bytes, which are aligned to 64. NULL if they are damaged, or were
+ * packed under another key. */
+MtState *mt_state_unpack (GBytes *bytes, MtDigest key);
+
+/* The same state in a temporary file, which the system can page out. */
+MtState *mt_state_spill (const MtState *state, GError **error);

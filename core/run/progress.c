@@ -1,0 +1,74 @@
+#include "run/progress.h"
+#include <stdio.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 20, BAR_INTERVAL = G_USEC_PER_SEC / 10, LINE_INTERVAL = 10 * G_USEC_PER_SEC };
+
+static struct {
+  GMutex mutex;
+  gboolean enabled, terminal, drawn;
+  const char *activity;
+  size_t done_at_start;
+  gint64 started, shown;
+} progress;
+
+void
+mt_progress_enable (void)
+{
+  progress.enabled = TRUE;
+  progress.terminal = isatty (STDERR_FILENO);
+  progress.shown = g_get_monotonic_time ();
+}
+
+static void
+append_time_left (GString *line, double seconds)
+{
+  if (seconds < 100)
+    g_string_append_printf (line, ", about %.0f s left", MAX (seconds, 1));
+  else if (seconds < 6000)
+    g_string_append_printf (line, ", about %.0f min left", seconds / 60);
+  else
+    g_string_append_printf (line, ", about %.1f h left", seconds / 3600);
+}
+
+static void
+show (size_t done, size_t total, gint64 now)
+{
+  g_autoptr (GString) line = g_string_new (progress.terminal ? "\r\033[K[" : "");
+
+  for (size_t i = 0; progress.terminal && i < BAR_WIDTH; i++)
+    g_string_append_c (line, i * total < done * BAR_WIDTH ? '#' : '.');
+  g_string_append_printf (line, "%s%s: %zu of %zu", progress.terminal ? "] " : "",
+                          progress.activity, done, total);
+  if (done > progress.done_at_start && done < total)
+    append_time_left (line, (double) (now - progress.started) / G_USEC_PER_SEC *
+                                (double) (total - done) / (double) (done - progress.done_at_start));
+  (void) fprintf (stderr, "%s%s", line->str, progress.terminal ? "" : "\n");
+  progress.shown = now;
+  progress.drawn = progress.terminal;
+}
+
+void
+mt_progress (const char *activity, size_t done, size_t total)
+{
+  if (!progress.enabled)
+    return;
+
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&progress.mutex);
+  gint64 now = g_get_monotonic_time ();
+  if (g_strcmp0 (activity, progress.activity) != 0 || !done) {
+    progress.activity = activity;
+    progress.done_at_start = done;
+    progress.started = now;
+  }
+  if (now - progress.shown >= (progress.terminal ? BAR_INTERVAL : LINE_INTERVAL))
+    show (done, total, now);
+}
+
+void
+mt_progress_clear (void)
+{
+  if (progress.drawn)
+    (void) fputs ("\r\033[K", stderr);
+  progress.drawn = FALSE;
+}

@@ -1,0 +1,12 @@
+/* Progress on standard error: a bar on a terminal, and elsewhere a line now and then. */
+#pragma once
+
+#include <microtome/base.h>
+
+void mt_progress_enable (void);
+
+/* Any thread. The time left is estimated from the pace since @activity last changed. */
+void mt_progress (const char *activity, size_t done, size_t total);
+
+/* Takes the bar away, before other output. */
+void mt_progress_clear (void);

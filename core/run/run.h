@@ -1,0 +1,34 @@
+/* What all the tasks of one run have in common. */
+#pragma once
+
+#include "evaluate/results.h"
+#include "run/cache.h"
+
+/* Neighbouring images whose vectors are cached and spilled together. */
+typedef struct {
+  size_t first, count;
+  MtDigest digest;
+} MtChunk;
+
+typedef struct {
+  const MtDataset *data;
+  const MtEvaluateSpec *evaluate;
+  MtCache *cache; /* or NULL */
+  size_t memory;  /* bytes that one pass over the images may fill */
+  GArray *chunks; /* MtChunk */
+
+  GMutex mutex;
+  GArray *times; /* MtNodeTime */
+  size_t tasks_computed, tasks_cached;
+} MtRun;
+
+MtRun *mt_run_new (const MtDataset *data, const MtEvaluateSpec *evaluate, MtCache *cache,
+                   size_t memory);
+void mt_run_free (MtRun *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtRun, mt_run_free)
+
+/* Adds to a node class's totals. Any thread. */
+void mt_run_count (MtRun *run, MtNodeTime more);
+
+/* All channels of a grey or colour image, or one of any other. It shares @image's memory. */
+MtImage mt_image_channel (const MtImage *image, int channel);

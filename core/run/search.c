@@ -1,0 +1,161 @@
+#include "run/search.h"
+#include "base/pool.h"
+#include "evaluate/metrics.h"
+#include "plan/flow.h"
+#include "plugin/selector.h"
+#include "plugin/subset.h"
+#include <math.h>
+
+/* Scores closer than this are equal, and differ by rounding alone. */
+#define TIE 1e-12
+
+enum { CANDIDATE, BEST, MATCH, CHOICES };
+
+void
+mt_compute_curve (MtRun *run, MtWork *work)
+{
+  const MtTask *task = work->task;
+  const MtRows *rows = work->inputs[1]->rows;
+  const MtSet *targets = &task->targets->set;
+  g_autoptr (MtNode) selector =
+      mt_work_open (work->inputs[2], run->data, mt_rows_shape (rows), &work->error);
+  if (!selector)
+    return;
+
+  size_t points = (rows->x->cols + task->count - 1) / task->count;
+  work->state = mt_state_new ();
+  int *counts = mt_state_add (work->state, "counts", MT_INT32, 1, points);
+  for (size_t i = 0; i < points; i++)
+    counts[i] = (int) MIN ((i + 1) * task->count, rows->x->cols);
+  mt_state_add (work->state, "probabilities", MT_FLOAT, points * targets->count,
+                run->data->n_classes);
+
+  const MtNodeClass *class = task->step->class;
+  MtTraining training = mt_view_training (work->inputs[0]->view, class, run->evaluate->seed);
+  g_autoptr (MtMatrix) validation = mt_matrix_pick (rows->x, targets->samples, targets->count);
+  g_autoptr (MtMatrix) probabilities = mt_state_get_matrix (work->state, "probabilities");
+  double started = mt_pool_clock ();
+  if (!mt_subset_curve (&task->followers, &training, validation, mt_selector_order (selector),
+                        &(MtList){ points, .ints = counts }, probabilities, &work->error))
+    mt_step_blame (task->step, &work->error);
+  mt_run_count (run, (MtNodeTime){ class, mt_pool_clock () - started, .fits = points });
+}
+
+/* A candidate's trials, one for each inner split. Their predictions are scored together, since
+ * one inner split can lack a class. */
+typedef struct {
+  const MtRun *run;
+  GPtrArray *trials;
+  GArray *samples;
+  const MtArray *counts; /* NULL unless the trials are curves */
+  size_t points;
+  double *scores;
+} Candidate;
+
+static void
+score_point (size_t point, void *data)
+{
+  const Candidate *candidate = data;
+  g_autoptr (MtMatrix) pooled =
+      mt_matrix_new_unplaced (candidate->samples->len, candidate->run->data->n_classes);
+  size_t row = 0;
+
+  for (guint i = 0; i < candidate->trials->len; i++) {
+    const MtWork *trial = candidate->trials->pdata[i];
+    const float *values = mt_state_get (trial->state, "probabilities")->data;
+    size_t count = trial->task->targets->set.count;
+
+    for (size_t j = 0; j < count; j++)
+      pooled->row[row++] = (float *) values + (point * count + j) * pooled->cols;
+  }
+  candidate->scores[point] = mt_score (candidate->run->data, candidate->run->evaluate,
+                                       (const guint32 *) candidate->samples->data, pooled);
+}
+
+static Candidate
+score_candidate (const MtRun *run, const MtWork *decision, size_t index)
+{
+  const MtTask *task = decision->task;
+  g_autoptr (GPtrArray) trials = g_ptr_array_new ();
+  g_autoptr (GArray) samples = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Candidate candidate = { run, trials, samples };
+
+  for (size_t i = index; i < task->n_inputs && task->inputs[i]->targets; i += task->count) {
+    const MtSet *targets = &task->inputs[i]->targets->set;
+    const MtArray *counts = mt_state_get (decision->inputs[i]->state, "counts");
+
+    g_ptr_array_add (trials, decision->inputs[i]);
+    g_array_append_vals (samples, targets->samples, targets->count);
+    if (counts && (!candidate.counts || counts->cols < candidate.counts->cols))
+      candidate.counts = counts;
+  }
+  candidate.points = candidate.counts ? candidate.counts->cols : 1;
+  candidate.scores = g_new (double, candidate.points);
+  mt_parallel_for (candidate.points, score_point, &candidate);
+  return (Candidate){ .counts = candidate.counts, candidate.points, candidate.scores };
+}
+
+static double
+highest (const Candidate *candidate)
+{
+  double score = -INFINITY;
+
+  for (size_t i = 0; i < candidate->points; i++)
+    score = fmax (score, candidate->scores[i]);
+  return score;
+}
+
+static gint32
+first_reaching (const Candidate *candidate, double score)
+{
+  size_t point = 0;
+
+  while (point + 1 < candidate->points && !(candidate->scores[point] >= score - TIE))
+    point++;
+  return (gint32) point;
+}
+
+void
+mt_compute_decision (MtRun *run, MtWork *work)
+{
+  Candidate best = score_candidate (run, work, 0);
+
+  work->state = mt_state_new ();
+  gint32 *choice = mt_state_add (work->state, "choice", MT_INT32, 1, CHOICES);
+  for (size_t i = 1; i < work->task->count; i++) {
+    Candidate other = score_candidate (run, work, i);
+    gboolean better = highest (&other) > highest (&best) + TIE;
+
+    g_free (better ? best.scores : other.scores);
+    if (better) {
+      best = other;
+      choice[CANDIDATE] = (gint32) i;
+    }
+  }
+  choice[BEST] = first_reaching (&best, highest (&best));
+  choice[MATCH] = first_reaching (&best, best.scores[best.points - 1]);
+
+  size_t points = best.counts ? best.points : 0;
+  double *curve = mt_state_add (work->state, "curve", MT_DOUBLE, points, 2);
+  for (size_t i = 0; i < points; i++) {
+    curve[2 * i] = ((const gint32 *) best.counts->data)[i];
+    curve[2 * i + 1] = best.scores[i];
+  }
+  g_free (best.scores);
+}
+
+size_t
+mt_decision_read (const MtState *state, MtCurve *curve)
+{
+  const gint32 *choice = mt_state_get (state, "choice")->data;
+  const MtArray *points = mt_state_get (state, "curve");
+  const double *values = points->data;
+
+  *curve = (MtCurve){ points->rows, g_new (size_t, points->rows), g_new (double, points->rows),
+                      choice[BEST], choice[MATCH] };
+  for (size_t i = 0; i < points->rows; i++) {
+    curve->counts[i] = (size_t) values[2 * i];
+    curve->scores[i] = values[2 * i + 1];
+  }
+  return choice[CANDIDATE];
+}

@@ -1,0 +1,219 @@
+#include "run/stream.h"
+#include "run/pack.h"
+#include "run/progress.h"
+#include "run/tree.h"
+
+/* A task's vectors for one chunk. */
+typedef struct {
+  MtState *state;
+  float *to_fill; /* NULL if they came from the cache */
+} Part;
+
+typedef struct {
+  MtWork *work;
+  MtBranch *leaf;
+  Part *parts;
+  gboolean spills;
+} Output;
+
+typedef struct {
+  gsize begun;
+  gint unfinished;
+} ChunkProgress;
+
+typedef struct {
+  MtRun *run;
+  MtTree *tree;
+  Output *outputs;
+  size_t n_outputs;
+  guint32 *chunk_of; /* for each sample */
+  ChunkProgress *chunks;
+  gint done;
+} Pass;
+
+static const MtChunk *
+chunk_at (const MtRun *run, size_t i)
+{
+  return &g_array_index (run->chunks, MtChunk, i);
+}
+
+static MtDigest
+part_key (const MtRun *run, const MtTask *task, size_t chunk)
+{
+  MtDigest key = task->digest;
+
+  mt_digest_add_digest (&key, chunk_at (run, chunk)->digest);
+  return key;
+}
+
+gboolean
+mt_stream_is_stored (const MtRun *run, const MtTask *task)
+{
+  for (guint i = 0; i < run->chunks->len; i++)
+    if (!mt_cache_has (run->cache, part_key (run, task, i)))
+      return FALSE;
+  return TRUE;
+}
+
+/* Takes the parts, and gives NULL if one is missing. */
+static MtRows *
+join_parts (const MtRun *run, Part *parts)
+{
+  g_autoptr (MtRows) rows =
+      mt_rows_new (MT_VECTORS, mt_matrix_new_unplaced (run->data->n_samples, 0));
+
+  for (guint i = 0; i < run->chunks->len; i++) {
+    if (!parts[i].state)
+      continue;
+
+    const MtArray *array = mt_state_get (parts[i].state, "rows");
+    g_ptr_array_add (rows->states, parts[i].state);
+    rows->x->cols = array->cols;
+    for (size_t j = 0; j < array->rows; j++)
+      rows->x->row[chunk_at (run, i)->first + j] = (float *) array->data + j * array->cols;
+  }
+  g_free (parts);
+  if (rows->states->len < run->chunks->len)
+    return NULL;
+  rows->names = mt_state_get_texts (rows->states->pdata[0], "names");
+  return g_steal_pointer (&rows);
+}
+
+typedef struct {
+  const MtRun *run;
+  const MtTask *task;
+  Part *parts;
+} Loading;
+
+static void
+load_part (size_t chunk, void *data)
+{
+  const Loading *loading = data;
+
+  loading->parts[chunk].state =
+      mt_cache_load (loading->run->cache, part_key (loading->run, loading->task, chunk));
+}
+
+MtRows *
+mt_stream_load (const MtRun *run, const MtTask *task)
+{
+  Loading loading = { run, task, g_new0 (Part, run->chunks->len) };
+
+  mt_parallel_for (run->chunks->len, load_part, &loading);
+  return join_parts (run, loading.parts);
+}
+
+static void
+begin_part (const Pass *pass, const Output *output, size_t chunk)
+{
+  const MtNode *node = output->leaf->node;
+  Part *part = &output->parts[chunk];
+
+  load_part (chunk, &(Loading){ pass->run, output->work->task, output->parts });
+  if (part->state)
+    return;
+
+  /* Not zeroed, so that each page is first touched by the thread that fills it. */
+  size_t rows = chunk_at (pass->run, chunk)->count;
+  part->to_fill = mt_alloc (rows, node->cols * sizeof (float));
+
+  g_autoptr (GBytes) owner = g_bytes_new_take (part->to_fill, rows * node->cols * sizeof (float));
+  part->state = mt_state_new ();
+  mt_state_borrow (part->state, &(MtArray){ "rows", MT_FLOAT, rows, node->cols, part->to_fill },
+                   owner);
+  if (node->names)
+    mt_state_add_texts (part->state, "names", (const char *const *) node->names);
+}
+
+static void
+end_part (const Pass *pass, const Output *output, size_t chunk)
+{
+  const MtTask *task = output->work->task;
+  Part *part = &output->parts[chunk];
+
+  if (!part->to_fill || !mt_tree_check (pass->tree, output->leaf, NULL))
+    return;
+  if (!task->transient)
+    mt_cache_store (pass->run->cache, part_key (pass->run, task, chunk), part->state);
+  if (output->spills) {
+    g_autoptr (MtState) in_memory = part->state;
+    GError *error = NULL;
+
+    part->state = mt_state_spill (in_memory, &error);
+    mt_tree_record (pass->tree, output->leaf, chunk_at (pass->run, chunk)->first, 0, error);
+  }
+}
+
+static void
+stream_image (size_t sample, void *data)
+{
+  Pass *pass = data;
+  size_t chunk = pass->chunk_of[sample], row = sample - chunk_at (pass->run, chunk)->first;
+  ChunkProgress *progress = &pass->chunks[chunk];
+  g_autofree MtTap *taps = g_new0 (MtTap, pass->tree->branches->len);
+
+  if (g_once_init_enter (&progress->begun)) {
+    for (size_t i = 0; i < pass->n_outputs; i++)
+      begin_part (pass, &pass->outputs[i], chunk);
+    g_once_init_leave (&progress->begun, TRUE);
+  }
+  for (size_t i = 0; i < pass->n_outputs; i++) {
+    const Output *output = &pass->outputs[i];
+    float *vectors = output->parts[chunk].to_fill;
+
+    if (vectors && mt_tree_check (pass->tree, output->leaf, NULL))
+      taps[output->leaf->index].vector = vectors + row * output->leaf->node->cols;
+  }
+  mt_tree_flow (pass->tree, sample, taps);
+  if (g_atomic_int_dec_and_test (&progress->unfinished))
+    for (size_t i = 0; i < pass->n_outputs; i++)
+      end_part (pass, &pass->outputs[i], chunk);
+  mt_progress ("describing images", g_atomic_int_add (&pass->done, 1) + 1,
+               pass->run->data->n_samples);
+}
+
+static size_t
+enrol (Pass *pass, MtWork *const *works, size_t count)
+{
+  const MtRun *run = pass->run;
+  size_t taken = 0;
+
+  for (size_t total = 0; taken < count; taken++) {
+    MtWork *work = works[taken];
+    MtBranch *leaf = mt_tree_grow (pass->tree, work->task->stage, work->inputs, &work->error);
+    if (!leaf)
+      continue;
+
+    size_t bytes = run->data->n_samples * leaf->node->cols * sizeof (float);
+    if (total && total + bytes > run->memory)
+      break;
+    total += bytes;
+    pass->outputs[pass->n_outputs++] =
+        (Output){ work, leaf, g_new0 (Part, run->chunks->len), bytes > run->memory };
+  }
+  return taken;
+}
+
+size_t
+mt_stream_pass (MtRun *run, MtWork *const *works, size_t count)
+{
+  g_autoptr (MtTree) tree = mt_tree_new (run);
+  g_autofree Output *outputs = g_new (Output, count);
+  g_autofree guint32 *chunk_of = g_new (guint32, run->data->n_samples);
+  g_autofree ChunkProgress *chunks = g_new0 (ChunkProgress, run->chunks->len);
+  Pass pass = { run, tree, outputs, 0, chunk_of, chunks };
+  size_t taken = enrol (&pass, works, count);
+
+  for (guint i = 0; i < run->chunks->len; i++) {
+    chunks[i].unfinished = (gint) chunk_at (run, i)->count;
+    for (size_t j = 0; j < chunk_at (run, i)->count; j++)
+      chunk_of[chunk_at (run, i)->first + j] = i;
+  }
+  mt_progress ("describing images", 0, run->data->n_samples);
+  mt_parallel_for (run->data->n_samples, stream_image, &pass);
+  for (size_t i = 0; i < pass.n_outputs; i++) {
+    outputs[i].work->rows = join_parts (run, outputs[i].parts);
+    mt_tree_check (tree, outputs[i].leaf, &outputs[i].work->error);
+  }
+  return taken;
+}
