@@ -22,5 +22,6 @@ CLEANFILES =
 
 include core/Makefile.inc
 include plugins/Makefile.inc
+include pipelines/Makefile.inc
 include tests/Makefile.inc
 include scripts/Makefile.inc

@@ -1,6 +1,6 @@
 EXTRA_DIST += \
 	scripts/count-tests.awk scripts/demo scripts/lint scripts/setup.sh scripts/test \
-	pipelines/demo.yaml .clang-format .clang-tidy mypy.ini ruff.toml
+	.clang-format .clang-tidy mypy.ini ruff.toml
 
 EXTRA_DIST += \
 	bench/run bench/__init__.py bench/__main__.py bench/harness.py bench/machine.py \

@@ -4,7 +4,8 @@ test_cppflags = $(core_cppflags) -I$(srcdir)/tests -I$(srcdir)/plugins $(CHECK_C
 test_libs = tests/libsupport.la core/libmicrotome.la $(CHECK_LIBS) $(CORE_LIBS) -lm
 
 check_LTLIBRARIES += tests/libsupport.la
-tests_libsupport_la_SOURCES = tests/support/support.c tests/support/support.h
+tests_libsupport_la_SOURCES = \
+	tests/support/command.c tests/support/command.h tests/support/support.c tests/support/support.h
 tests_libsupport_la_CPPFLAGS = $(test_cppflags)
 
 include tests/core/Makefile.inc
