@@ -168,6 +168,7 @@ START_TEST (damaged_entries_are_computed_again)
 
     g_file_get_contents (paths->pdata[i], &bytes, &size, NULL);
     bytes[size * 3 / 4] ^= 0x40;
+    g_unlink (paths->pdata[i]);
     g_file_set_contents_full (paths->pdata[i], bytes, (gssize) (size * (i % 3) / 2), 0, 0600, NULL);
   }
   assert_cache_changes_nothing ("");

@@ -53,8 +53,8 @@ START_TEST (a_variant_scores_the_same_alone_and_in_company)
   g_auto (GStrv) both = csv_column ("both/predictions.csv", "variant");
   for (size_t i = 0, row = 0; both[i]; i++)
     if (g_str_equal (both[i], "sample=90"))
-      ck_assert_double_eq (csv_number ("both/predictions.csv", "down", i),
-                           csv_number ("results/predictions.csv", "down", row++));
+      ck_assert_double_eq (csv_number ("both/predictions.csv", "p_down", i),
+                           csv_number ("results/predictions.csv", "p_down", row++));
   ck_assert (g_strv_contains ((const char *const *) both, "sample=90"));
 }
 END_TEST
@@ -101,8 +101,8 @@ START_TEST (exported_features_score_like_their_images)
   microtome (0, "run p.yaml --out images-run");
   microtome (0, "run table.yaml f.csv");
 
-  g_auto (GStrv) direct = csv_column ("images-run/predictions.csv", "down");
-  g_auto (GStrv) exported = csv_column ("results/predictions.csv", "down");
+  g_auto (GStrv) direct = csv_column ("images-run/predictions.csv", "p_down");
+  g_auto (GStrv) exported = csv_column ("results/predictions.csv", "p_down");
   ck_assert (g_strv_equal ((const char *const *) direct, (const char *const *) exported));
 }
 END_TEST

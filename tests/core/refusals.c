@@ -33,7 +33,7 @@ static const struct {
   { "pipeline: [svm]\nevaluate: {folds: 3, split: [1, 1]}", "t.csv",
     "one of folds, split and test" },
   { "pipeline: [compare: [svm, knn]]\nevaluate: {baseline: svn}", "t.csv", "did you mean 'svm'?" },
-  { "pipeline: [svm]\npipeline: [knn]", "t.csv", "line 1" },
+  { "pipeline: [svm]\npipeline: [knn]", "t.csv", "lines 1 and 2" },
   { "pipeline:\n\t- svm", "t.csv", "spaces" },
   { "pipelines: [svm]", "t.csv", "did you mean 'pipeline'?" },
   { "", "t.csv", "p.yaml" },

@@ -61,7 +61,7 @@ csv_column (const char *path, const char *name)
   for (size_t i = 1; lines[i]; i++) {
     g_auto (GStrv) cells = g_strsplit (lines[i], ",", -1);
 
-    ck_assert_uint_eq (g_strv_length (cells), g_strv_length (header));
+    ck_assert_uint_gt (g_strv_length (cells), index);
     g_strv_builder_add (column, cells[index]);
   }
   return g_strv_builder_end (column);

@@ -10,7 +10,7 @@ const char *microtome (int status, const char *format, ...) G_GNUC_PRINTF (2, 3)
 /* Starts it without waiting. */
 GPid microtome_start (const char *arguments);
 
-/* The cells under the header @name, in a CSV file that has no quoted ones. */
+/* The cells under the header @name, in a CSV file with no quoted ones up to there. */
 GStrv csv_column (const char *path, const char *name);
 double csv_number (const char *path, const char *name, size_t row);
 

@@ -124,6 +124,7 @@ write_text (const char *path, const char *text)
   g_autofree char *folder = g_path_get_dirname (path);
 
   ck_assert_int_eq (g_mkdir_with_parents (folder, 0777), 0);
+  g_unlink (path);
   ck_assert (g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
 }
 
