@@ -114,6 +114,7 @@ typedef struct {
   const MtTap *taps;
   Visit *visits;
   const MtBranch *root;
+  const MtImage *image;
   GPtrArray *buffers; /* a block for each depth, which the reducers there take turns with */
   double downstream_seconds;
 } Flow;
@@ -153,7 +154,8 @@ pass_on (Flow *flow, const MtBranch *from, const MtBlock *block, guint depth)
       continue;
     }
 
-    MtBlock reduced = { buffer_at (flow, depth, block->values.rows, node->cols), block->centres };
+    MtBlock reduced = { buffer_at (flow, depth, block->values.rows, node->cols), block->centres,
+                        block->width, block->height };
     gboolean applied = mt_node_apply_block (node, &block->values, &reduced.values, &visit->error);
     visit->seconds += mt_pool_clock () - started;
     if (applied)
@@ -170,7 +172,7 @@ push (MtSink *sink, const MtBlock *block)
   for (size_t first = 0; first < block->values.rows; first += MT_BLOCK_ROWS)
     pass_on (flow, flow->root,
              &(MtBlock){ mt_matrix_slice (&block->values, first, MT_BLOCK_ROWS),
-                         block->centres + first },
+                         block->centres + first, flow->image->width, flow->image->height },
              0);
   flow->downstream_seconds += mt_pool_clock () - started;
 }
@@ -183,6 +185,7 @@ extract (Flow *flow, const MtBranch *root, const MtImage *whole)
   double started = mt_pool_clock ();
 
   flow->root = root;
+  flow->image = whole;
   flow->downstream_seconds = 0;
   if (mt_node_class (root->node)->measure)
     mt_node_measure (root->node, &image, flow->taps[root->index].vector, &visit->error);

@@ -7,7 +7,8 @@ kernel_sources += plugins/encoders/mixture-kernel.c plugins/encoders/nearest-ker
 
 plugin_LTLIBRARIES += plugins/fisher.la
 plugins_fisher_la_SOURCES = plugins/encoders/fisher.c plugins/encoders/gmm.c \
-	plugins/encoders/gmm.h plugins/encoders/mixture.c plugins/encoders/mixture.h
+	plugins/encoders/gmm.h plugins/encoders/mixture.c plugins/encoders/mixture.h \
+	plugins/encoders/pyramid.c plugins/encoders/pyramid.h
 plugins_fisher_la_CFLAGS = $(plugin_cflags)
 plugins_fisher_la_LDFLAGS = $(module_ldflags)
 plugins_fisher_la_LIBADD = $(numeric_libs)

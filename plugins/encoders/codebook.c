@@ -112,17 +112,10 @@ static void
 vlad_finish (const MtNode *node, void *sums, float *out)
 {
   size_t dims = node->in.cols;
-  double squares = 0;
 
   for (size_t at = 0; at < node->cols; at += dims)
     root_normalise ((const double *) sums + at, dims, out + at);
-  for (size_t at = 0; at < node->cols; at++)
-    squares += out[at] * out[at];
-
-  float scale = squares > 0 ? (float) (1 / sqrt (squares)) : 0;
-
-  for (size_t at = 0; at < node->cols; at++)
-    out[at] *= scale;
+  MT_CALL (mt_normalise) (out, node->cols);
 }
 
 static const MtNodeClass bow_class = {

@@ -8,6 +8,7 @@
 #include "encoders/gmm.h"
 #include "encoders/kmeans.h"
 #include "encoders/normalise.h"
+#include "encoders/pyramid.h"
 #include <math.h>
 
 /* Smaller posteriors are left out. */
@@ -18,12 +19,15 @@
 
 typedef struct {
   int modes, sample;
+  MtList regions;
 } Fisher;
 
 static const MtParam fisher_params[] = {
   { MT_INT (Fisher, modes), "64", .min = 1, .max = 4096, .help = "Gaussians in the mixture" },
   { MT_INT (Fisher, sample), "64000", .min = 1, .max = 1e7,
     .help = "Descriptors to fit the mixture on" },
+  { MT_INTS (Fisher, regions), "1", .min = 1, .max = 4,
+    .help = "Regions along a side of each grid; [1, 2] encodes the image and its quarters" },
   { 0 },
 };
 
@@ -31,6 +35,7 @@ typedef struct {
   MtMixture *mixture;
   double *inverse_deviations; /* modes x dims */
   double *gains;              /* 1 / sqrt (weight) */
+  MtPyramid pyramid;
 } Encoder;
 
 static gboolean
@@ -38,7 +43,7 @@ fisher_check (const void *params, const MtShape *in, size_t rows, size_t *cols, 
 {
   const Fisher *fisher = params;
 
-  *cols = 2 * in->cols * fisher->modes;
+  *cols = 2 * in->cols * fisher->modes * mt_pyramid (&fisher->regions).regions;
   return mt_kmeans_check (fisher->modes, "modes", fisher->sample, rows, error);
 }
 
@@ -64,21 +69,36 @@ encoder_free (void *data)
 static gboolean
 fisher_open (MtNode *node, GError **error)
 {
+  const Fisher *fisher = node->params;
   MtGaussians gaussians = mt_gmm_stored (node->state);
   size_t values = gaussians.modes * gaussians.dims;
   Encoder *encoder = g_new (Encoder, 1);
 
   *encoder = (Encoder){ mt_mixture_new (&gaussians), g_new (double, values),
-                        g_new (double, gaussians.modes) };
+                        g_new (double, gaussians.modes), mt_pyramid (&fisher->regions) };
   for (size_t at = 0; at < values; at++)
     encoder->inverse_deviations[at] = 1 / sqrtf (gaussians.variances[at]);
   for (size_t k = 0; k < gaussians.modes; k++)
     encoder->gains[k] = gaussians.weights[k] < LEAST_WEIGHT ? 0 : 1 / sqrtf (gaussians.weights[k]);
-  node->cols = 2 * values;
-  node->sums_size = mt_moments_length (encoder->mixture) * sizeof (double);
+  node->cols = 2 * values * encoder->pyramid.regions;
+  node->sums_size = encoder->pyramid.cells * mt_moments_length (encoder->mixture) * sizeof (double);
   node->prepared = encoder;
   node->free_prepared = encoder_free;
   return TRUE;
+}
+
+typedef struct {
+  const MtMixture *mixture;
+  double *moments; /* of each cell */
+} Cells;
+
+static void
+add_to_cell (size_t cell, const MtMatrix *rows, void *data)
+{
+  const Cells *cells = data;
+  double *moments = cells->moments + cell * mt_moments_length (cells->mixture);
+
+  MT_CALL (mt_mixture_add) (cells->mixture, rows, CUTOFF, moments, NULL);
 }
 
 static void
@@ -86,13 +106,12 @@ fisher_accumulate (const MtNode *node, void *sums, const MtBlock *block)
 {
   const Encoder *encoder = node->prepared;
 
-  MT_CALL (mt_mixture_add) (encoder->mixture, &block->values, CUTOFF, sums, NULL);
+  mt_pyramid_deal (&encoder->pyramid, block, add_to_cell, &(Cells){ encoder->mixture, sums });
 }
 
 static void
-fisher_finish (const MtNode *node, void *sums, float *out)
+encode_region (const Encoder *encoder, double *sums, float *out)
 {
-  const Encoder *encoder = node->prepared;
   size_t modes = encoder->mixture->modes, dims = encoder->mixture->dims;
 
   for (size_t k = 0; k < modes; k++) {
@@ -107,7 +126,22 @@ fisher_finish (const MtNode *node, void *sums, float *out)
           (float) ((moments.second[d] * inverse[d] * inverse[d] - mass) * (gain / G_SQRT2));
     }
   }
-  MT_CALL (mt_root_normalise) (out, node->cols);
+  MT_CALL (mt_root_normalise) (out, 2 * modes * dims);
+}
+
+static void
+fisher_finish (const MtNode *node, void *sums, float *out)
+{
+  const Encoder *encoder = node->prepared;
+  size_t regions = encoder->pyramid.regions, length = mt_moments_length (encoder->mixture);
+
+  for (size_t region = 0; region < regions; region++) {
+    g_autofree double *moments = mt_pyramid_gather (&encoder->pyramid, region, sums, length);
+
+    encode_region (encoder, moments, out + region * (node->cols / regions));
+  }
+  if (regions > 1)
+    MT_CALL (mt_normalise) (out, node->cols);
 }
 
 static const MtNodeClass fisher_class = {
@@ -117,7 +151,8 @@ static const MtNodeClass fisher_class = {
   .version = 1,
   .summary = "Improved Fisher vector of a Gaussian mixture",
   .method = "Descriptors were encoded as improved Fisher vectors, with a mixture of {modes} "
-            "diagonal Gaussians fitted on up to {sample} training descriptors.",
+            "diagonal Gaussians fitted on up to {sample} training descriptors (spatial grids: "
+            "{regions} a side).",
   .citation = "Perronnin F, Sánchez J, Mensink T (2010). Improving the Fisher kernel for "
               "large-scale image classification. ECCV.",
   .params = fisher_params,

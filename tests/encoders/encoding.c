@@ -65,12 +65,23 @@ fit_encoder (const char *name, const char *parameter, size_t count, const MtMatr
 float *
 encode (const MtNode *node, const MtMatrix *x)
 {
+  return encode_placed (node, &(MtBlock){ *x });
+}
+
+float *
+encode_placed (const MtNode *node, const MtBlock *all)
+{
   const MtNodeClass *class = mt_node_class (node);
   g_autofree void *sums = mt_alloc0 (node->sums_size, 1);
   float *out = g_new (float, node->cols);
 
-  for (size_t first = 0; first < x->rows; first += MT_BLOCK_ROWS)
-    class->accumulate (node, sums, &(MtBlock){ mt_matrix_slice (x, first, MT_BLOCK_ROWS) });
+  for (size_t first = 0; first < all->values.rows; first += MT_BLOCK_ROWS) {
+    MtBlock block = *all;
+
+    block.values = mt_matrix_slice (&all->values, first, MT_BLOCK_ROWS);
+    block.centres = all->centres ? all->centres + first : NULL;
+    class->accumulate (node, sums, &block);
+  }
   class->finish (node, sums, out);
   return out;
 }

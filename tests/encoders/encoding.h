@@ -21,6 +21,7 @@ MtNode *fit_encoder (const char *name, const char *parameter, size_t count, cons
 
 /* @x as one sample's descriptors. Free with g_free(). */
 float *encode (const MtNode *node, const MtMatrix *x);
+float *encode_placed (const MtNode *node, const MtBlock *all);
 
 const float *learned (const MtNode *node, const char *name);
 

@@ -95,6 +95,43 @@ START_TEST (real_descriptors_match_vlfeat)
 }
 END_TEST
 
+/* The image is 120 x 60, and its top left 40 x 20 has no descriptors. */
+START_TEST (each_region_is_encoded_as_if_alone)
+{
+  enum { ROWS = 3000, REGIONS = 1 + 4 + 9, FILLED = REGIONS - 1 };
+  g_autoptr (MtMatrix) x = clumped_rows (ROWS, 10, 7, 1, 8);
+  g_autoptr (MtNode) whole = fit_fisher (5, x);
+  g_autoptr (MtNode) pyramid =
+      fit_node ("fisher: {modes: 5, regions: [1, 2, 3]}", training_of (MT_DESCRIPTORS, x, NULL));
+  MtRandom random = mt_random_stream (8, 0);
+  MtPoint centres[ROWS];
+
+  for (size_t i = 0; i < ROWS; i += centres[i].x >= 40 || centres[i].y >= 20) {
+    centres[i].x = (float) mt_random_below (&random, 120);
+    centres[i].y = (float) mt_random_below (&random, 60);
+  }
+
+  g_autofree float *vector = encode_placed (pyramid, &(MtBlock){ *x, centres, 120, 60 });
+  const float *part = vector;
+
+  ck_assert_uint_eq (pyramid->cols, REGIONS * whole->cols);
+  for (int side = 1; side <= 3; side++)
+    for (int region = 0; region < side * side; region++, part += whole->cols) {
+      float *rows[ROWS];
+      MtMatrix inside = { 0, x->cols, rows };
+
+      for (size_t i = 0; i < ROWS; i++)
+        if ((int) centres[i].y / (60 / side) * side + (int) centres[i].x / (120 / side) == region)
+          rows[inside.rows++] = x->row[i];
+
+      g_autofree float *alone = encode (whole, &inside);
+
+      for (size_t at = 0; at < whole->cols; at++)
+        ck_assert_double_eq_tol (part[at] * sqrt (FILLED), alone[at], 0.01);
+    }
+}
+END_TEST
+
 static void
 plain_posteriors (const MtNode *node, const float *x, double *posteriors)
 {
@@ -209,6 +246,7 @@ test_suite (void)
   add_test_at_each_level (vector, any_units_match_vlfeat);
   add_test_at_each_level (vector, blank_regions_match_vlfeat);
   add_test_at_each_level (vector, unfamiliar_descriptors_match_vlfeat);
+  tcase_add_test (vector, each_region_is_encoded_as_if_alone);
   if (have_real_data ())
     tcase_add_loop_test (vector, real_descriptors_match_vlfeat, 0, REAL_SETS);
   add_test_at_each_level (mixture, a_plain_step_leaves_the_mixture_where_it_is);

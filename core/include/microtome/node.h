@@ -62,6 +62,7 @@ typedef struct {
 typedef struct {
   MtMatrix values;
   const MtPoint *centres; /* in pixels, one a row */
+  size_t width, height;   /* of the image; the host sets them for accumulate() */
 } MtBlock;
 
 /* Where an extractor sends descriptors. */
