@@ -87,14 +87,8 @@ describe_members (const MtGraph *graph, const MtSet *set)
 const MtMembers *
 mt_graph_members (MtGraph *graph, const MtSet *set)
 {
-  size_t count = graph->data->n_samples;
-  g_autofree guint32 *everyone = set ? NULL : g_new (guint32, count);
-  const MtSet all = { everyone, count };
   MtDigest key = { 0 };
 
-  for (size_t i = 0; everyone && i < count; i++)
-    everyone[i] = i;
-  set = set ? set : &all;
   mt_digest_add (&key, set->samples, set->count * sizeof (guint32));
 
   MtMembers *members = g_hash_table_lookup (graph->members, &key);
@@ -103,6 +97,17 @@ mt_graph_members (MtGraph *graph, const MtSet *set)
     g_hash_table_insert (graph->members, g_memdup2 (&key, sizeof key), members);
   }
   return members;
+}
+
+const MtMembers *
+mt_graph_everyone (MtGraph *graph)
+{
+  g_autofree guint32 *samples = g_new (guint32, graph->data->n_samples);
+  size_t count = 0;
+
+  for (; count < graph->data->n_samples; count++)
+    samples[count] = count;
+  return mt_graph_members (graph, &(MtSet){ samples, count });
 }
 
 const MtStage *

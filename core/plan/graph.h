@@ -80,8 +80,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtGraph, mt_graph_free)
 /* Each of these copies what it is given, and returns what the graph owns. */
 MtTask *mt_graph_task (MtGraph *graph, const MtTask *draft);
 const MtStage *mt_graph_stage (MtGraph *graph, const MtStage *previous, MtTask *fit, int channel);
-/* NULL stands for all samples. */
 const MtMembers *mt_graph_members (MtGraph *graph, const MtSet *set);
+const MtMembers *mt_graph_everyone (MtGraph *graph);
 
 /* For a draft: .kind = MT_TASK_APPLY, MT_INPUTS (rows, fit) */
 #define MT_INPUTS(...)                                                                             \

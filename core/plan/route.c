@@ -194,7 +194,7 @@ add_reducer (Route *route, Cursor *at, const MtStep *step)
   if (route->final.shown && (step->class->traits & MT_SHOWS_SPACE))
     g_ptr_array_add (route->final.shown,
                      add (route, (MtTask){ MT_TASK_PREVIEW, MT_INPUTS (at->rows), .step = step,
-                                           .targets = mt_graph_members (route->graph, NULL) }));
+                                           .targets = mt_graph_everyone (route->graph) }));
 }
 
 static void
@@ -358,7 +358,7 @@ MtTask *
 mt_plan_features (MtGraph *graph, const MtVariant *variant, const MtStage **stage)
 {
   g_autoptr (GPtrArray) steps = mt_steps_flatten (variant->steps);
-  const MtMembers *all = mt_graph_members (graph, NULL);
+  const MtMembers *all = mt_graph_everyone (graph);
   Route route = { graph, .steps = steps, .outer = all, .inner = all };
   Cursor end = walk (&route, variant);
 

@@ -122,7 +122,7 @@ mt_selector_check (const MtConfig *config, const MtShape *in, size_t *cols, GErr
 static guint32 *
 complete_order (const MtRanking *ranking, size_t cols, GError **error)
 {
-  g_autofree guint32 *order = g_new (guint32, cols);
+  g_autofree guint32 *order = g_new0 (guint32, cols);
   g_autofree gboolean *ranked = g_new0 (gboolean, cols);
   size_t count = 0;
 

@@ -224,14 +224,15 @@ mt_study (MtRun *run, const MtSpec *spec, const MtSplits *splits, GError **error
                                  g_array_new (FALSE, FALSE, sizeof (MtExhibit)) };
     mt_study_feasible (result->variant, run->data, splits, &result->error);
   }
-  for (size_t i = 0; i < n_variants * splits->count; i++) {
-    MtVariantResult *result = &results->variants[i % n_variants];
-    size_t split = i / n_variants;
+  for (size_t s = 0; s < splits->count; s++)
+    for (size_t v = 0; v < n_variants; v++) {
+      MtVariantResult *result = &results->variants[v];
+      Cell *cell = &cells[s * n_variants + v];
 
-    cells[i] = (Cell){ graph, executor, result, &splits->at[split], &result->outcomes[split] };
-    if (!result->error)
-      ask_for_cell (&cells[i]);
-  }
+      *cell = (Cell){ graph, executor, result, &splits->at[s], &result->outcomes[s] };
+      if (!result->error)
+        ask_for_cell (cell);
+    }
   mt_executor_run (executor);
 
   for (size_t i = 0; i < n_variants * splits->count; i++)

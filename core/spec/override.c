@@ -11,7 +11,7 @@ typedef struct {
 static MtYaml *
 with_value (const MtYaml *settings, Override *override)
 {
-  gboolean absent = mt_yaml_is_empty (settings);
+  gboolean absent = !settings || mt_yaml_is_empty (settings);
 
   override->hits++;
   if (!absent && settings->type != MT_YAML_MAP)

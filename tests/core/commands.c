@@ -8,7 +8,7 @@ static const char image_pipeline[] = "data: {path: images}\n"
                                      "    - intensity\n"
                                      "    - - dsift: {bins: 3}\n"
                                      "      - compare: [none, pca: {dims: 8}]\n"
-                                     "      - concat: [[fisher: {modes: 2}], [vlad: {words: 2}]]\n"
+                                     "      - concat: [[fisher: {modes: 2}], [bow: {words: 2}]]\n"
                                      "  - compare: {'a: b': [lda, knn], 'no': svm}\n";
 
 static void

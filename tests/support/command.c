@@ -119,9 +119,10 @@ write_stripes (const char *folder, size_t count, size_t side)
         g_strdup_printf ("%s/%s/%zu.png", folder, i % 2 ? "down" : "across", i / 2);
     MtRandom random = mt_random_stream (1, i);
 
-    for (size_t p = 0; p < side * side; p++)
-      pixels[p] = (guint8) (70 + 60 * sin (0.7 * (double) (i + (i % 2 ? p % side : p / side))) +
-                            120 * mt_random_uniform (&random));
+    for (size_t y = 0; y < side; y++)
+      for (size_t x = 0; x < side; x++)
+        pixels[y * side + x] = (guint8) (70 + 60 * sin (0.7 * (double) (i + (i % 2 ? x : y))) +
+                                         120 * mt_random_uniform (&random));
     write_grey_png (path, side, side, pixels);
   }
 }
