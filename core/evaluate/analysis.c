@@ -1,9 +1,11 @@
 #include "evaluate/analysis.h"
+#include "evaluate/inference.h"
+#include "evaluate/significance.h"
 #include <math.h>
 #include <stdlib.h>
 
-MtScores
-mt_scores_of_span (const MtCases *cases, const MtScored *scored, MtSpan span)
+static MtScores
+scores_of_span (const MtCases *cases, const MtScored *scored, MtSpan span)
 {
   MtMatrix rows = mt_matrix_slice (scored->probabilities, span.first, span.count);
 
@@ -38,7 +40,7 @@ score_cases (MtScored *scored, const MtCases *cases, const MtOutcome *outcomes)
   scored->probabilities = mt_cases_probabilities (cases, outcomes);
   scored->by_repeat = g_new (MtScores, repeats);
   for (size_t r = 0; r < repeats; r++)
-    scored->by_repeat[r] = mt_scores_of_span (cases, scored, mt_cases_of_repeat (cases, r));
+    scored->by_repeat[r] = scores_of_span (cases, scored, mt_cases_of_repeat (cases, r));
   scored->mean = mean_scores (scored->by_repeat, repeats);
   scored->confusion = g_new0 (guint32, classes * classes);
   for (size_t i = 0; i < cases->count; i++)
@@ -61,9 +63,16 @@ score_entry (size_t index, void *data)
   for (size_t unit = 0; unit < G_N_ELEMENTS (entry->by); unit++)
     if (analysis->cases[unit])
       score_cases (&entry->by[unit], analysis->cases[unit], result->outcomes);
-  entry->score = mt_scores_get (&entry->by[analysis->unit].mean, analysis->metric);
-  for (size_t s = 0; s < splits; s++)
+  const MtCases *cases = analysis->cases[analysis->unit];
+  const MtScored *scored = &entry->by[analysis->unit];
+
+  entry->score = mt_scores_get (&scored->mean, analysis->metric);
+  entry->by_class = mt_class_scores (cases, scored->probabilities, scored->confusion);
+  entry->by_split = g_new (MtScores, splits);
+  for (size_t s = 0; s < splits; s++) {
+    entry->by_split[s] = scores_of_span (cases, scored, mt_cases_of_split (cases, s));
     entry->features += (double) result->outcomes[s].features;
+  }
   entry->features /= (double) splits;
 }
 
@@ -73,7 +82,7 @@ standing (const MtEntry *entry)
 {
   if (entry->result->error)
     return -2;
-  return isnan (entry->score) ? -1 : round (entry->score * 1e12);
+  return isnan (entry->score) ? -1 : round (entry->score / MT_SAME_SCORE);
 }
 
 static int
@@ -108,6 +117,7 @@ mt_analysis_new (const MtResults *results)
     if (g_strcmp0 (analysis->entries[i].name, spec->baseline) == 0)
       analysis->baseline = &analysis->entries[i];
   }
+  mt_infer (analysis);
   return analysis;
 }
 
@@ -123,6 +133,10 @@ mt_analysis_free (MtAnalysis *analysis)
       g_free (scored->confusion);
     }
     g_clear_pointer (&analysis->cases[unit], mt_cases_free);
+  }
+  for (size_t i = 0; i < analysis->n_entries; i++) {
+    g_free (analysis->entries[i].by_split);
+    g_free (analysis->entries[i].by_class);
   }
   g_free (analysis->entries);
   g_free (analysis);

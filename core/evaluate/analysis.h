@@ -1,7 +1,7 @@
 /* A run's scores, ranking, intervals and tests. */
 #pragma once
 
-#include "evaluate/cases.h"
+#include "evaluate/classes.h"
 #include "evaluate/metrics.h"
 
 /* Of the paired tests. Intervals cover the rest. */
@@ -22,7 +22,7 @@ typedef enum { MT_IS_REFERENCE, MT_UNTESTED, MT_TIED, MT_WORSE, MT_BETTER } MtVe
 
 /* A variant against the best, or against the baseline, by the run's metric. */
 typedef struct {
-  double difference;
+  double difference; /* NaN for the reference itself */
   MtInterval interval;
   double p, adjusted_p; /* NaN for the reference itself, and where there is no test */
   MtVerdict verdict;
@@ -31,12 +31,16 @@ typedef struct {
 typedef struct {
   const char *name;
   const MtVariantResult *result;
-  MtScored by[2]; /* by MtUnit, where the analysis has such cases */
-  double score;   /* by the run's metric and unit */
+  MtScored by[2];     /* by MtUnit, where the analysis has such cases */
+  MtScores *by_split; /* by the run's unit, as is the next */
+  MtClassScores *by_class;
+  double score; /* by the run's metric and unit */
   MtInterval interval;
   double features; /* the mean over splits */
   MtComparison with_best, with_baseline;
 } MtEntry;
+
+typedef enum { MT_NO_TEST, MT_CORRECTED_T_TEST, MT_PAIRED_BOOTSTRAP } MtPairedTest;
 
 typedef struct {
   const MtResults *results;
@@ -49,6 +53,7 @@ typedef struct {
   MtEntry *entries;
   size_t n_entries, n_ranked;
   const MtEntry *baseline; /* NULL if none is named, or it failed */
+  MtPairedTest test;
 
   /* What picking the best can be expected to score; NaN where there was no choice. */
   double corrected;
@@ -58,8 +63,6 @@ typedef struct {
 MtAnalysis *mt_analysis_new (const MtResults *results);
 void mt_analysis_free (MtAnalysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtAnalysis, mt_analysis_free)
-
-MtScores mt_scores_of_span (const MtCases *cases, const MtScored *scored, MtSpan span);
 
 /* The comparison that tables show: with the baseline if there is one. */
 static inline const MtComparison *

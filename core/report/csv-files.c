@@ -1,18 +1,55 @@
 #include "data/csv.h"
 #include "report/files.h"
+#include "report/words.h"
 #include <math.h>
 
 enum { FLUSH_BYTES = 1 << 18 };
 
 /* An empty cell for NaN. */
 static void
-add_number (GString *line, const char *format, double value)
+add_number (GString *line, double value)
 {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
   g_string_append_c (line, ',');
   if (!isnan (value))
-    g_string_append (line, g_ascii_formatd (text, sizeof text, format, value));
+    g_string_append_printf (line, "%.9g", value);
+}
+
+/* Nine digits tell any two floats apart, so the file gives the same choices and scores. There can
+ * be millions, and printf() would take most of the report's time. */
+static void
+add_probability (GString *line, float value)
+{
+  if (!(value >= 0 && value <= 1)) {
+    add_number (line, value);
+    return;
+  }
+  if (value == 0 || value == 1) {
+    g_string_append_len (line, value == 0 ? ",0" : ",1", 2);
+    return;
+  }
+  char text[24] = ",0.", *end = text + 3;
+  double scaled = value;
+  int zeros = 0;
+
+  for (; scaled < 0.1; zeros++)
+    scaled *= 10;
+  guint32 digits = MIN ((guint32) llrint (scaled * 1e9), 999999999);
+  gboolean scientific = zeros > 3;
+
+  if (scientific)
+    text[1] = (char) ('0' + digits / 100000000);
+  for (int i = 0; !scientific && i < zeros; i++)
+    *end++ = '0';
+  for (int i = 9 - scientific; i-- > 0; digits /= 10)
+    end[i] = (char) ('0' + digits % 10);
+  for (end += 9 - scientific; end[-1] == '0' && end[-2] != '.';)
+    end--;
+  if (scientific) {
+    end = stpcpy (end, "e-");
+    *end++ = (char) ('0' + (zeros + 1) / 10);
+    *end++ = (char) ('0' + (zeros + 1) % 10);
+  }
+  g_string_append_len (line, text, end - text);
 }
 
 static void
@@ -23,23 +60,49 @@ add_text (GString *line, const char *text)
 }
 
 static void
+add_numbers (GString *line, const MtEntry *entry, const double *values, size_t count)
+{
+  for (size_t i = 0; i < count; i++)
+    add_number (line, entry->result->error ? NAN : values[i]);
+}
+
+#define ADD_NUMBERS(line, entry, ...)                                                              \
+  add_numbers (line, entry, (double[]){ __VA_ARGS__ }, G_N_ELEMENTS (((double[]){ __VA_ARGS__ })))
+
+static void
+add_summary_row (GString *text, const MtAnalysis *analysis, const MtEntry *entry)
+{
+  static const MtScores unscored = { NAN, NAN, NAN, NAN };
+  const MtScores *s = &entry->by[analysis->unit].mean;
+  const MtScores *g = analysis->cases[MT_UNIT_GROUP] ? &entry->by[MT_UNIT_GROUP].mean : &unscored;
+  const MtComparison *c = mt_comparison_of (analysis, entry);
+  const GError *error = entry->result->error;
+  gboolean best = entry == analysis->entries;
+
+  mt_csv_append_text (text, entry->name);
+  ADD_NUMBERS (text, entry, s->accuracy, s->mean_class_accuracy, s->false_positive_rate, s->auc,
+               entry->features, entry->interval.low, entry->interval.high, c->difference,
+               c->interval.low, c->interval.high, c->p, c->adjusted_p);
+  add_text (text, error ? "failed" : mt_verdict_key (c->verdict, analysis->baseline != NULL));
+  ADD_NUMBERS (
+      text, entry, best ? analysis->corrected : NAN, best ? analysis->corrected_interval.low : NAN,
+      best ? analysis->corrected_interval.high : NAN, g->accuracy, g->mean_class_accuracy, g->auc);
+  add_text (text, mt_metric_key (analysis->metric));
+  add_text (text, error ? error->message : "");
+  g_string_append_c (text, '\n');
+}
+
+static void
 write_summary (const MtAnalysis *analysis, MtOutput *output)
 {
   g_autoptr (GString) text = g_string_new (
-      "variant,accuracy,mean_class_accuracy,false_positive_rate,auc,features,error\n");
+      "variant,accuracy,mean_class_accuracy,false_positive_rate,auc,features,low,high,"
+      "difference,difference_low,difference_high,p,p_holm,verdict,"
+      "corrected,corrected_low,corrected_high,"
+      "group_accuracy,group_mean_class_accuracy,group_auc,metric,error\n");
 
-  for (size_t i = 0; i < analysis->n_entries; i++) {
-    const MtEntry *entry = &analysis->entries[i];
-    const MtScores *s = &entry->by[analysis->unit].mean;
-    double values[] = { s->accuracy, s->mean_class_accuracy, s->false_positive_rate, s->auc,
-                        entry->features };
-
-    mt_csv_append_text (text, entry->name);
-    for (size_t j = 0; j < G_N_ELEMENTS (values); j++)
-      add_number (text, "%.9g", entry->result->error ? NAN : values[j]);
-    add_text (text, entry->result->error ? entry->result->error->message : "");
-    g_string_append_c (text, '\n');
-  }
+  for (size_t i = 0; i < analysis->n_entries; i++)
+    add_summary_row (text, analysis, &analysis->entries[i]);
   mt_output_write (output, "summary.csv", text);
 }
 
@@ -99,9 +162,8 @@ write_predictions (const MtAnalysis *analysis, MtUnit unit, const char *name, Mt
       mt_csv_append_text (text, analysis->entries[v].name);
       g_string_append (text, described[i]);
       add_text (text, data->classes[mt_most_probable (probabilities, cases->classes)]);
-      /* Nine digits tell any two floats apart, so the file gives the same choices and scores. */
       for (size_t c = 0; c < cases->classes; c++)
-        add_number (text, "%.9g", probabilities[c]);
+        add_probability (text, probabilities[c]);
       g_string_append_c (text, '\n');
       if (text->len > FLUSH_BYTES)
         mt_output_write (output, name, text);

@@ -1,5 +1,8 @@
 #include "report/report.h"
 #include "report/files.h"
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
 
 gboolean
 mt_report_check_folder (const char *folder, GError **error)
@@ -26,24 +29,53 @@ write_files (const MtAnalysis *analysis, const char *folder, GError **error)
   g_autoptr (GString) pipeline = g_string_new (resolved);
 
   mt_write_csv (analysis, output);
+  mt_write_json (analysis, output);
+  mt_write_latex (analysis, output);
   mt_output_write (output, "pipeline.yaml", pipeline);
   return mt_output_commit (output, error);
+}
+
+/* While one lives, this thread writes numbers with a point, whatever the user's locale. */
+typedef locale_t UserLocale;
+
+static UserLocale
+use_c_locale (void)
+{
+  return uselocale (newlocale (LC_ALL_MASK, "C", NULL));
+}
+
+static void
+restore_locale (UserLocale *user)
+{
+  freelocale (uselocale (*user));
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UserLocale, restore_locale)
+
+/* Not g_print(), which would turn names into question marks in an ASCII locale. */
+static gboolean
+print (const GString *text, GError **error)
+{
+  return (fputs (text->str, stdout) >= 0 && fflush (stdout) == 0) ||
+         mt_fail (error, "cannot write to standard output: %s", g_strerror (errno));
 }
 
 gboolean
 mt_report (const MtResults *results, const char *folder, GError **error)
 {
+  g_auto (UserLocale) user = use_c_locale ();
   g_autoptr (MtAnalysis) analysis = mt_analysis_new (results);
+  g_autoptr (GString) text = g_string_new (NULL);
 
-  if (!write_files (analysis, folder, error))
-    return FALSE;
-  for (size_t i = 0; i < analysis->n_ranked; i++)
-    g_print ("%5.1f%%  %s\n", 100 * analysis->entries[i].score, analysis->entries[i].name);
-  return TRUE;
+  mt_describe_run (text, analysis, folder);
+  return write_files (analysis, folder, error) && print (text, error);
 }
 
 gboolean
 mt_report_across (const char *const *folders, GError **error)
 {
-  return mt_fail (error, "this build cannot compare results across data sets");
+  g_auto (UserLocale) user = use_c_locale ();
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  return mt_describe_across (text, folders, error) && print (text, error);
 }
