@@ -17,7 +17,7 @@ check_LTLIBRARIES =
 check_PROGRAMS =
 dist_check_SCRIPTS =
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
-EXTRA_DIST = autogen.sh LICENSE README.md
+EXTRA_DIST = autogen.sh CHANGELOG.md LICENSE README.md docs
 CLEANFILES =
 
 include core/Makefile.inc
