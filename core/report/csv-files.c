@@ -171,10 +171,48 @@ write_predictions (const MtAnalysis *analysis, MtUnit unit, const char *name, Mt
   mt_output_write (output, name, text);
 }
 
+static void
+start_split_row (GString *text, const MtEntry *entry, const MtSplit *split, size_t number)
+{
+  mt_csv_append_text (text, entry->name);
+  g_string_append_printf (text, ",%u,%u,%zu", split->repeat, split->fold, number);
+}
+
+/* A file is written only if it has a row. */
+static void
+write_selections (const MtAnalysis *analysis, MtOutput *output)
+{
+  const MtSplits *splits = analysis->results->splits;
+  g_autoptr (GString) selected = g_string_new ("variant,repeat,fold,rank,feature,score\n");
+  g_autoptr (GString) curves = g_string_new ("variant,repeat,fold,features,score\n");
+
+  for (const MtEntry *e = analysis->entries; e < analysis->entries + analysis->n_ranked; e++)
+    for (size_t s = 0; s < splits->count; s++) {
+      const MtOutcome *outcome = &e->result->outcomes[s];
+
+      for (size_t i = 0; i < outcome->selection.count; i++) {
+        start_split_row (selected, e, &splits->at[s], i + 1);
+        add_text (selected, outcome->selection.names[i]);
+        add_number (selected, outcome->selection.scores[i]);
+        g_string_append_c (selected, '\n');
+      }
+      for (size_t i = 0; i < outcome->curve.points; i++) {
+        start_split_row (curves, e, &splits->at[s], outcome->curve.counts[i]);
+        add_number (curves, outcome->curve.scores[i]);
+        g_string_append_c (curves, '\n');
+      }
+      if (outcome->selection.count)
+        mt_output_write (output, "selected.csv", selected);
+      if (outcome->curve.points)
+        mt_output_write (output, "curves.csv", curves);
+    }
+}
+
 void
 mt_write_csv (const MtAnalysis *analysis, MtOutput *output)
 {
   write_summary (analysis, output);
+  write_selections (analysis, output);
   write_predictions (analysis, MT_UNIT_SAMPLE, "predictions.csv", output);
   if (analysis->cases[MT_UNIT_GROUP])
     write_predictions (analysis, MT_UNIT_GROUP, "groups.csv", output);

@@ -8,7 +8,7 @@
  * format stays readable. */
 enum { MT_RESULTS_FORMAT = 1 };
 
-/* summary.csv and predictions.csv; groups.csv where groups are scored. */
+/* summary.csv and predictions.csv; groups.csv, selected.csv and curves.csv where they apply. */
 void mt_write_csv (const MtAnalysis *analysis, MtOutput *output);
 /* results.json */
 void mt_write_json (const MtAnalysis *analysis, MtOutput *output);

@@ -1,6 +1,7 @@
 /* results.json. docs/results.md describes its members, which later releases must keep reading. */
 #include "build-config.h"
 #include "evaluate/bootstrap.h"
+#include "evaluate/selection.h"
 #include "report/files.h"
 #include "report/words.h"
 #include <json-glib/json-glib.h>
@@ -158,8 +159,23 @@ add_classes (JsonBuilder *json, const MtDataset *data, const MtEntry *entry)
 }
 
 static void
-add_folds (JsonBuilder *json, const MtSplits *splits, const MtEntry *entry)
+add_search (JsonBuilder *json, MtSearchScores scores)
 {
+  json_builder_begin_object (named (json, "search"));
+  add_real (json, "ah", scores.ah);
+  add_real (json, "nh", scores.nh);
+  add_real (json, "as", scores.as);
+  add_real (json, "ns", scores.ns);
+  add_real (json, "test_ah", scores.test_ah);
+  add_real (json, "test_as", scores.test_as);
+  json_builder_end_object (json);
+}
+
+static void
+add_folds (JsonBuilder *json, const MtResults *results, const MtEntry *entry)
+{
+  const MtSplits *splits = results->splits;
+
   json_builder_begin_array (named (json, "folds"));
   for (size_t s = 0; s < splits->count; s++) {
     const MtOutcome *outcome = &entry->result->outcomes[s];
@@ -170,6 +186,10 @@ add_folds (JsonBuilder *json, const MtSplits *splits, const MtEntry *entry)
     add_count (json, "test", splits->at[s].test.count);
     add_count (json, "features", outcome->features);
     add_scores (json, &entry->by_split[s]);
+    if (outcome->curve.points)
+      add_search (json, mt_search_scores (results, entry->result, s));
+    if (outcome->selection.count)
+      add_texts (json, "selected", outcome->selection.names, outcome->selection.count);
     json_builder_begin_object (named (json, "tuned"));
     for (size_t i = 0; outcome->tuned_names && outcome->tuned_names[i]; i++)
       add_text (json, outcome->tuned_names[i], outcome->tuned_values[i]);
@@ -197,7 +217,9 @@ add_variant (JsonBuilder *json, const MtAnalysis *analysis, const MtEntry *entry
       if (analysis->cases[unit])
         add_scored (json, analysis->cases[unit], &entry->by[unit]);
     add_classes (json, analysis->results->data, entry);
-    add_folds (json, analysis->results->splits, entry);
+    if (mt_searched (analysis->results, entry->result))
+      add_search (json, mt_mean_search_scores (analysis->results, entry->result));
+    add_folds (json, analysis->results, entry);
   }
   json_builder_end_object (json);
 }

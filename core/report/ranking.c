@@ -1,6 +1,7 @@
 #include "report/ranking.h"
+#include "evaluate/selection.h"
 #include "report/files.h"
-#include "report/words.h"
+#include "report/page.h"
 #include <math.h>
 
 static const MtMetric metrics[] = { MT_MEAN_CLASS_ACCURACY, MT_ACCURACY, MT_AUC };
@@ -51,7 +52,8 @@ mt_ranking_table (const MtAnalysis *analysis, gboolean full)
     const MtScores *scores = &entry->by[analysis->unit].mean;
 
     mt_table_cell (table, mt_word ("%zu", i + 1).text);
-    mt_table_link (table, entry->name, mt_word ("variant-%zu", i + 1).text);
+    mt_table_link (table, entry->name,
+                   mt_is_detailed (analysis, entry) ? mt_word ("variant-%zu", i + 1).text : NULL);
     mt_table_cell (table, mt_score_word (analysis->metric, entry->score).text);
     mt_table_cell (table, mt_interval_word (analysis->metric, entry->interval).text);
     for (size_t m = 0; m < G_N_ELEMENTS (metrics); m++)
@@ -63,6 +65,37 @@ mt_ranking_table (const MtAnalysis *analysis, gboolean full)
     }
     if (analysis->test != MT_NO_TEST)
       add_comparison (table, analysis, entry, full);
+  }
+  return table;
+}
+
+const char mt_search_caption[] =
+    "Ah is the highest validation score, first reached with Nh features. As is the validation "
+    "score of all features, first matched with Ns. The test scores are those of Nh and Ns "
+    "features. "
+    "All are means over the splits.";
+
+MtTable *
+mt_search_table (const MtAnalysis *analysis)
+{
+  static const char *const headings[] = { "Ah", "Nh", "As", "Ns", "test Ah", "test As" };
+  MtTable *table = mt_table_new ();
+
+  mt_table_column (table, "variant", MT_LEFT);
+  for (size_t i = 0; i < G_N_ELEMENTS (headings); i++)
+    mt_table_column (table, headings[i], MT_RIGHT);
+  for (const MtEntry *e = analysis->entries; e < analysis->entries + analysis->n_ranked; e++) {
+    if (!mt_searched (analysis->results, e->result))
+      continue;
+    MtSearchScores mean = mt_mean_search_scores (analysis->results, e->result);
+
+    mt_table_cell (table, e->name);
+    mt_table_cell (table, mt_score_word (analysis->metric, mean.ah).text);
+    mt_table_cell (table, mt_word ("%.1f", mean.nh).text);
+    mt_table_cell (table, mt_score_word (analysis->metric, mean.as).text);
+    mt_table_cell (table, mt_word ("%.1f", mean.ns).text);
+    mt_table_cell (table, mt_score_word (analysis->metric, mean.test_ah).text);
+    mt_table_cell (table, mt_score_word (analysis->metric, mean.test_as).text);
   }
   return table;
 }

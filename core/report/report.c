@@ -7,9 +7,10 @@
 gboolean
 mt_report_check_folder (const char *folder, GError **error)
 {
-  static const char *const names[] = { "summary.csv",  "predictions.csv", "groups.csv",
-                                       "results.json", "pipeline.yaml",   "report.html",
-                                       "summary.tex" };
+  static const char *const names[] = { "summary.csv",        "predictions.csv", "groups.csv",
+                                       "results.json",       "pipeline.yaml",   "report.html",
+                                       "summary.tex",        "selected.csv",    "curves.csv",
+                                       "figures/ranking.svg" };
   g_autoptr (MtOutput) output = mt_output_open (folder, error);
 
   for (size_t i = 0; output && i < G_N_ELEMENTS (names); i++)
@@ -31,6 +32,7 @@ write_files (const MtAnalysis *analysis, const char *folder, GError **error)
   mt_write_csv (analysis, output);
   mt_write_json (analysis, output);
   mt_write_latex (analysis, output);
+  mt_write_html (analysis, output);
   mt_output_write (output, "pipeline.yaml", pipeline);
   return mt_output_commit (output, error);
 }

@@ -60,6 +60,18 @@ append_failures (GString *text, const MtAnalysis *analysis)
   }
 }
 
+static void
+append_searches (GString *text, const MtAnalysis *analysis)
+{
+  g_autoptr (MtTable) table = mt_search_table (analysis);
+
+  if (!mt_table_rows (table))
+    return;
+  mt_append_wrapped (text, mt_search_caption);
+  mt_table_append_text (table, text);
+  g_string_append_c (text, '\n');
+}
+
 void
 mt_describe_run (GString *text, const MtAnalysis *analysis, const char *folder)
 {
@@ -73,6 +85,7 @@ mt_describe_run (GString *text, const MtAnalysis *analysis, const char *folder)
   mt_table_append_text (ranking, text);
   g_string_append_c (text, '\n');
   append_failures (text, analysis);
+  append_searches (text, analysis);
   if (analysis->results->data->n_classes <= MOST_CLASSES)
     append_confusion (text, analysis);
   for (char **paragraph = verdict; *paragraph; paragraph++)
