@@ -67,11 +67,11 @@ class OurRun(Run):
         return {row["sample"]: row["fold"] for row in read_rows(self.out / "predictions.csv")}
 
     def timings(self) -> Any:
-        return json.loads((self.out / "results.json").read_text())["timings"]
+        return json.loads((self.out / "results.json").read_text())["run"]
 
     def seconds_a_fold(self, node: str, *phases: str) -> float:
         """The node's time in "fit" or "apply", for a pipeline that fits it once in each fold."""
-        (found,) = (entry for entry in self.timings()["nodes"] if entry["node"] == node)
+        (found,) = (entry for entry in self.timings()["nodes"] if entry["name"] == node)
         return float(sum(found[f"{phase}_seconds"] for phase in phases) / found["fits"])
 
 

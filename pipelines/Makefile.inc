@@ -1,2 +1,6 @@
 # Installed under $(pkgdatadir)/pipelines.
-nobase_dist_pkgdata_DATA = pipelines/demo.yaml pipelines/fisher.yaml
+nobase_dist_pkgdata_DATA = \
+	pipelines/demo.yaml pipelines/fisher.yaml \
+	pipelines/fisher-paper/ablations.yaml pipelines/fisher-paper/encodings.yaml \
+	pipelines/fisher-paper/kernels.yaml pipelines/fisher-paper/open-choices.yaml \
+	pipelines/fisher-paper/reducers.yaml pipelines/fisher-paper/tuned.yaml

@@ -73,16 +73,31 @@ step_lines (const MtStep *step)
   return g_strv_builder_end (lines);
 }
 
+/* Equal steps share a box if they follow the same box, or were written in the same place. */
+static guint
+add_step (Graph *graph, const MtStep *step, guint from)
+{
+  g_auto (GStrv) lines = step_lines (step);
+  g_autofree char *values = step->class ? mt_yaml_text (step->values) : g_strdup ("");
+  g_autofree char *what = g_strconcat (lines[0], " ", values, "@", NULL);
+
+  for (guint i = 0; step->class && i < graph->links->len; i++) {
+    Link link = g_array_index (graph->links, Link, i);
+
+    if (link.from == from && g_str_has_prefix (graph->keys->pdata[link.to], what))
+      return link.to;
+  }
+  return add_box (graph, g_strdup_printf ("%s%u:%u", what, step->at->line, step->at->column),
+                  (Box){ g_steal_pointer (&lines), step->implied });
+}
+
 /* Returns the box of the last step. */
 static guint
 add_steps (Graph *graph, const GPtrArray *steps, guint from)
 {
   for (guint s = 0; s < steps->len; s++) {
     const MtStep *step = steps->pdata[s];
-    GStrv lines = step_lines (step);
-    g_autofree char *values = step->class ? mt_yaml_text (step->values) : g_strdup ("");
-    char *key = g_strdup_printf ("%u:%u %s %s", step->at->line, step->at->column, lines[0], values);
-    guint box = add_box (graph, key, (Box){ lines, step->implied });
+    guint box = add_step (graph, step, from);
 
     for (guint b = 0; !step->class && b < step->branches->len; b++)
       add_link (graph, add_steps (graph, step->branches->pdata[b], from), box);
