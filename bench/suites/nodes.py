@@ -59,7 +59,7 @@ def race(
 
 
 def dbn(bench: Bench) -> Row:
-    steps = [{"dbn": {"sample": PATCHES, "epochs": EPOCHS}}, {"bow": {"words": 8}}]
+    steps = [{"dbn": {"patches": PATCHES, "epochs": EPOCHS}}, {"bow": {"words": 8}}]
     return race(bench, bench.images("kather"), steps, "dbn", [PATCHES, EPOCHS], phases=["fit"])
 
 
