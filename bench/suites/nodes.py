@@ -18,7 +18,7 @@ from bench.harness import (
 
 SAMPLE = 64_000
 WORDS = 1024
-KMEANS_ITERATIONS = 10
+KMEANS_ITERATIONS = 10  # as many as bow makes
 BOW_STEP = 4
 PATCHES = 100_000
 EPOCHS = 20
@@ -64,9 +64,10 @@ def dbn(bench: Bench) -> Row:
 
 
 def bow(bench: Bench) -> Row:
-    settings = {"words": WORDS, "sample": SAMPLE, "iterations": KMEANS_ITERATIONS}
+    settings = {"words": WORDS, "sample": SAMPLE}
     steps = [{"dsift": {"step": BOW_STEP}}, {"bow": settings}]
-    return race(bench, bench.images("kather"), steps, "bow", [BOW_STEP, *settings.values()])
+    arguments = [BOW_STEP, WORDS, SAMPLE, KMEANS_ITERATIONS]
+    return race(bench, bench.images("kather"), steps, "bow", arguments)
 
 
 def reducer(bench: Bench, node: str, data: str, count: int) -> Row:

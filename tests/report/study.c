@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static void
-write_table (const StudyPlan *plan)
+write_samples (const StudyPlan *plan)
 {
   g_autoptr (GString) text = g_string_new (plan->group_size ? "group,x,label\n" : "x,label\n");
 
@@ -71,7 +71,7 @@ study_new (const StudyPlan *plan)
   g_autoptr (GError) error = NULL;
   Study *study = g_new0 (Study, 1);
 
-  write_table (plan);
+  write_samples (plan);
   write_pipeline (plan);
   study->spec = mt_spec_load ("study.yaml", NULL, NULL, &error);
   assert_no_error (error);

@@ -1,0 +1,13 @@
+/* Opens data in the working folder. @settings is the inside of the data section's braces. */
+#pragma once
+
+#include "data/dataset.h"
+#include "support/command.h"
+
+/* It must succeed, and lives until the next call. */
+const MtDataset *open_data (const char *settings);
+void assert_data_refused (const char *settings, const char *message);
+
+void assert_noted (const MtDataset *data, const char *part);
+/* @expected has bars between the names. */
+void assert_names (GStrv names, const char *expected);

@@ -1,0 +1,138 @@
+/* Tables as people and spreadsheets save them give the values of a clean one, or a message. */
+#include "data/opening.h"
+#include <math.h>
+
+static const char *const spellings[] = {
+  "label,x,y\na,1.5,-20\nb,0.25,4000\n",
+  "\xef\xbb\xbflabel,x,y\r\na,1.5,-20\r\nb,0.25,4000",
+  "label,x,y\ra,1.5,-20\rb,0.25,4000\r",
+  "\"label\",\"x\",\"y\"\n\"a\",\"1.5\",\"-20\"\n\"b\",\"0.25\",\"4000\"\n",
+  "Results of March,,\n,,\n Label ,x,y\n\na,1.5,-20\n,,\nb,0.25,4000\n\n",
+  "label;x;y\na;1,5;-20\nb;0,25;4000\n",
+  "label\tx\ty\na\t1.5\t-20\nb\t0.25\t4000\n",
+  "label, x, y,\na, 15e-1, \xe2\x88\x92"
+  "20,\nb, .25, +4E3,\n",
+  " ,x,y,label\n1,1.5,-20,a\n2,0.25,4000,b\n",
+  "ImageNumber,Metadata_Well,path,x,blank,y,label\n7,3,a.png,1.5,,-20,a\n9,8,b.png,0.25,NA,4000,"
+  "b\n",
+};
+
+START_TEST (every_spelling_gives_the_same_table)
+{
+  write_text ("t.csv", spellings[_i]);
+  const MtDataset *data = open_data ("path: t.csv");
+
+  assert_names (data->columns, "x|y");
+  assert_names (data->classes, "a|b");
+  ck_assert_uint_eq (data->n_samples, 2);
+  ck_assert_mem_eq (data->table->row[0], ((float[]){ 1.5f, -20 }), 2 * sizeof (float));
+  ck_assert_mem_eq (data->table->row[1], ((float[]){ 0.25f, 4000 }), 2 * sizeof (float));
+  ck_assert_uint_eq (data->samples[1].label, 1);
+}
+END_TEST
+
+static const struct {
+  const char *text, *settings, *message;
+} faults[] = {
+  { "label,x\na,1\nb,2\nb,oops\n", "", "line 4, column 'x': 'oops'" },
+  { "label,x\na,\"1,234.5\"\nb,2\n", "", "thousands" },
+  { "label;x\na;1.234\nb;2.345\n", "", "ambiguous" },
+  { "label;x\na;1.5\nb;2,5\n", "", "both points and commas" },
+  { "label,x,x\na,1,2\nb,3,4\n", "", "'x' in columns 2 and 3" },
+  { "label,x,y\na,1,2\nb,3\na,5,6\n", "", "line 3 has 2" },
+  { "label,x\na,1\n,2\n", "", "line 3" },
+  { "label,x\na,1\n\"b,2\n", "", "t.csv:3" },
+  { "label,x\n\xe9,1\nb,2\n", "", "not UTF-8" },
+  { "PK\3\4", "", "save the table as CSV" },
+  { "class,x\na,1\nb,2\n", "", "data.label" },
+  { "1,2\n3,4\n", "", "names the columns" },
+  { "label,x\n", "", "no rows" },
+  { "label,age\na,1\nb,2\n", ", ignore: [ago]", "did you mean 'age'?" },
+  { "image,label\n1.png,a\n2.png,b\n", "", "line 3: 2.png" },
+};
+
+START_TEST (a_fault_is_located)
+{
+  g_autofree char *settings = g_strconcat ("path: t.csv", faults[_i].settings, NULL);
+
+  write_text ("t.csv", faults[_i].text);
+  assert_data_refused (settings, faults[_i].message);
+}
+END_TEST
+
+START_TEST (labels_and_groups_stay_as_typed)
+{
+  write_text ("t.csv", "kind,patient,x\n007,NA,1.5\n7,0,2\nNone,0,1\n'=1+1,10,3\n");
+  const MtDataset *data = open_data ("path: t.csv, label: kind, group: patient");
+
+  assert_names (data->classes, "007|7|=1+1|None");
+  assert_names (data->groups, "0|10|NA");
+  assert_noted (data, "look like missing values");
+}
+END_TEST
+
+START_TEST (missing_values_are_counted)
+{
+  write_text ("t.csv", "label,x\na,\na,NA\nb,-inf\nb,NaN\nb,2.5\n");
+  const MtDataset *data = open_data ("path: t.csv");
+
+  ck_assert_uint_eq (data->missing, 4);
+  ck_assert (isnan (data->table->row[2][0]) && data->table->row[4][0] == 2.5f);
+}
+END_TEST
+
+START_TEST (a_row_counter_is_no_feature_unless_named)
+{
+  g_autoptr (GString) text = g_string_new ("label,n,x\n");
+
+  for (int i = 0; i < 20; i++)
+    g_string_append_printf (text, "%c,%d,%d.5\n", i < 10 ? 'a' : 'b', 3 * i, i % 7);
+  write_text ("t.csv", text->str);
+  assert_names (open_data ("path: t.csv")->columns, "x");
+  assert_noted (open_data ("path: t.csv"), "count rows");
+  assert_names (open_data ("path: t.csv, features: [n]")->columns, "n|x");
+}
+END_TEST
+
+START_TEST (two_header_rows_are_joined)
+{
+  write_text ("t.csv", "Image,Cells,Nuclei,\nImageNumber,Area,Area,label\n1,9.5,2,a\n1,7,3.5,b\n");
+  assert_names (open_data ("path: t.csv")->columns, "Cells_Area|Nuclei_Area");
+}
+END_TEST
+
+START_TEST (any_float_survives_being_written_and_read)
+{
+  enum { ROWS = 2000 };
+  g_autoptr (GString) text = g_string_new ("label,x\n");
+  MtRandom random = mt_random_stream (1, 0);
+  float values[ROWS];
+
+  for (size_t i = 0; i < ROWS; i++) {
+    values[i] = (float) mt_random_normal (&random);
+    values[i] = ldexpf (values[i], (int) mt_random_below (&random, 200) - 100);
+    g_string_append_printf (text, i % 2 ? "a,%.9g\n" : "b,%.20e\n", values[i]);
+  }
+  write_text ("t.csv", text->str);
+  const MtDataset *data = open_data ("path: t.csv");
+
+  for (size_t i = 0; i < ROWS; i++)
+    ck_assert (data->table->row[i][0] == values[i]);
+}
+END_TEST
+
+Suite *
+test_suite (void)
+{
+  Suite *suite = suite_create ("tables");
+  TCase *tcase = test_case (suite, "tables");
+
+  tcase_add_loop_test (tcase, every_spelling_gives_the_same_table, 0, G_N_ELEMENTS (spellings));
+  tcase_add_loop_test (tcase, a_fault_is_located, 0, G_N_ELEMENTS (faults));
+  tcase_add_test (tcase, labels_and_groups_stay_as_typed);
+  tcase_add_test (tcase, missing_values_are_counted);
+  tcase_add_test (tcase, a_row_counter_is_no_feature_unless_named);
+  tcase_add_test (tcase, two_header_rows_are_joined);
+  tcase_add_test (tcase, any_float_survives_being_written_and_read);
+  return suite;
+}
