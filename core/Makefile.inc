@@ -4,7 +4,7 @@ pkginclude_HEADERS = \
 	core/include/microtome/matrix.h core/include/microtome/node.h \
 	core/include/microtome/param.h core/include/microtome/plugin.h \
 	core/include/microtome/random.h core/include/microtome/ranking.h \
-	core/include/microtome/reader.h \
+	core/include/microtome/reader.h core/include/microtome/subset.h \
 	core/include/microtome/state.h core/include/microtome/training.h
 
 lib_LTLIBRARIES = core/libmicrotome.la

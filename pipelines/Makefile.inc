@@ -3,4 +3,5 @@ nobase_dist_pkgdata_DATA = \
 	pipelines/demo.yaml pipelines/fisher.yaml \
 	pipelines/fisher-paper/ablations.yaml pipelines/fisher-paper/encodings.yaml \
 	pipelines/fisher-paper/kernels.yaml pipelines/fisher-paper/open-choices.yaml \
-	pipelines/fisher-paper/reducers.yaml pipelines/fisher-paper/tuned.yaml
+	pipelines/fisher-paper/reducers.yaml pipelines/fisher-paper/tuned.yaml \
+	pipelines/hep2-paper/protocol-1.yaml pipelines/hep2-paper/protocol-2.yaml

@@ -38,7 +38,9 @@ include plugins/readers/Makefile.inc
 include plugins/extractors/Makefile.inc
 include plugins/encoders/Makefile.inc
 include plugins/reducers/Makefile.inc
+include plugins/selectors/Makefile.inc
 include plugins/classifiers/Makefile.inc
+include plugins/forests/Makefile.inc
 
 # The library looks for plugins in the folder `microtome` beside it, in the build tree too.
 all-local: core/.libs/microtome

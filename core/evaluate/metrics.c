@@ -15,16 +15,15 @@ mt_most_probable (const float *probabilities, size_t classes)
 
 /* All but the AUC. */
 static MtScores
-score_choices (const guint32 *labels, const MtMatrix *probabilities)
+score_classes (const guint32 *labels, const guint32 *choices, size_t rows, size_t classes)
 {
-  size_t rows = probabilities->rows, classes = probabilities->cols;
   g_autofree struct {
     double members, found, mistaken;
   } *tally = g_malloc0_n (classes, sizeof *tally);
   double found = 0, recalls = 0, false_rates = 0, present = 0;
 
   for (size_t i = 0; i < rows; i++) {
-    guint32 predicted = mt_most_probable (probabilities->row[i], classes);
+    guint32 predicted = choices[i];
 
     tally[labels[i]].members++;
     tally[predicted].found += predicted == labels[i];
@@ -38,6 +37,16 @@ score_choices (const guint32 *labels, const MtMatrix *probabilities)
       false_rates += tally[c].mistaken / ((double) rows - tally[c].members);
     }
   return (MtScores){ found / (double) rows, recalls / present, false_rates / present, NAN };
+}
+
+static MtScores
+score_choices (const guint32 *labels, const MtMatrix *probabilities)
+{
+  g_autofree guint32 *choices = g_new (guint32, probabilities->rows);
+
+  for (size_t i = 0; i < probabilities->rows; i++)
+    choices[i] = mt_most_probable (probabilities->row[i], probabilities->cols);
+  return score_classes (labels, choices, probabilities->rows, probabilities->cols);
 }
 
 static double
@@ -112,8 +121,17 @@ mt_mean_rows (const MtMatrix *rows, const guint32 *parts, size_t n_parts)
   return means;
 }
 
-static double
-score_by (MtMetric metric, const guint32 *labels, const MtMatrix *probabilities)
+double
+mt_score_classes (MtMetric metric, const guint32 *labels, const guint32 *predicted, size_t rows,
+                  size_t classes)
+{
+  MtScores scores = score_classes (labels, predicted, rows, classes);
+
+  return mt_scores_get (&scores, metric);
+}
+
+double
+mt_score_probabilities (MtMetric metric, const guint32 *labels, const MtMatrix *probabilities)
 {
   if (metric == MT_AUC) {
     double auc = mean_auc (labels, probabilities);
@@ -135,7 +153,7 @@ mt_score (const MtDataset *data, const MtEvaluateSpec *spec, const guint32 *samp
   if (spec->unit == MT_UNIT_SAMPLE) {
     for (size_t i = 0; i < probabilities->rows; i++)
       labels[i] = data->samples[samples[i]].label;
-    return score_by (spec->metric, labels, probabilities);
+    return mt_score_probabilities (spec->metric, labels, probabilities);
   }
 
   g_autofree guint32 *parts = g_new (guint32, probabilities->rows);
@@ -152,5 +170,5 @@ mt_score (const MtDataset *data, const MtEvaluateSpec *spec, const guint32 *samp
   }
   g_autoptr (MtMatrix) means = mt_mean_rows (probabilities, parts, seen);
 
-  return score_by (spec->metric, labels, means);
+  return mt_score_probabilities (spec->metric, labels, means);
 }

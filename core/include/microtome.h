@@ -10,4 +10,5 @@
 #include <microtome/random.h>
 #include <microtome/reader.h>
 #include <microtome/state.h>
+#include <microtome/subset.h>
 #include <microtome/training.h>

@@ -1,4 +1,5 @@
 #include "plan/graph.h"
+#include "evaluate/metrics.h"
 #include "plugin/node.h"
 #include "plugin/registry.h"
 
@@ -176,6 +177,9 @@ digest_task (const MtGraph *graph, const MtTask *task)
                                                             : task->members->content);
   if (task->targets)
     mt_digest_add_digest (&digest, task->targets->content);
+  if (task->kind == MT_TASK_CURVE)
+    mt_digest_add_text (&digest,
+                        mt_classes_suffice (graph->evaluate) ? "classes" : "probabilities");
   if (task->kind == MT_TASK_DECIDE || (task->kind == MT_TASK_FIT && task->n_inputs > 1))
     add_scoring (&digest, graph, task);
   for (size_t i = 0; task->kind == MT_TASK_TABLE && graph->data->columns[i]; i++)

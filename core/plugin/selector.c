@@ -30,6 +30,12 @@ compare_scores (const void *a, const void *b, void *data)
 void
 mt_ranking_set_scores (MtState *state, const double *scores, size_t cols)
 {
+  mt_ranking_set_top (state, scores, cols, cols);
+}
+
+void
+mt_ranking_set_top (MtState *state, const double *scores, size_t cols, size_t chosen)
+{
   g_autofree guint32 *order = g_new (guint32, cols);
   g_autofree double *ranked = g_new (double, cols);
 
@@ -39,7 +45,7 @@ mt_ranking_set_scores (MtState *state, const double *scores, size_t cols)
                      (void *) scores); /* stable */
   for (size_t i = 0; i < cols; i++)
     ranked[i] = scores[order[i]];
-  mt_ranking_set (state, &(MtRanking){ cols, order, ranked, cols });
+  mt_ranking_set (state, &(MtRanking){ cols, order, ranked, chosen });
 }
 
 MtRanking

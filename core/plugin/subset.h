@@ -4,8 +4,15 @@
 #include "plugin/config.h"
 
 /* Fits @nodes, which end in a classifier, on the first counts[i] columns of @order, for each of
- * the ascending @counts. Block i of the rows of @probabilities is what they predict for
- * @validation. */
-gboolean mt_subset_curve (const MtList *nodes, const MtTraining *training,
-                          const MtMatrix *validation, const guint32 *order, const MtList *counts,
-                          MtMatrix *probabilities, GError **error);
+ * the ascending @counts. Block i of the output is what they predict for the validation rows: into
+ * @probabilities, or if that is NULL, as classes into @predicted. */
+typedef struct {
+  MtList nodes;
+  MtHoldout holdout;
+  const guint32 *order;
+  MtList counts;
+  MtMatrix *probabilities;
+  guint32 *predicted;
+} MtCurveJob;
+
+gboolean mt_subset_curve (const MtCurveJob *job, GError **error);

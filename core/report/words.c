@@ -63,8 +63,9 @@ mt_append_protocol_words (GString *out, const MtResults *results)
     g_string_append_printf (out, "cross-validation on the data's own %u folds", splits->folds);
     break;
   case MT_BY_SHARES:
-    g_string_append_printf (out, "a stratified split into %zu training, %zu validation and %s",
-                            first->train.count, first->validation.count,
+    g_string_append_printf (out, "a stratified split into %s training, %s validation and %s",
+                            mt_counted (first->train.count, "").text,
+                            mt_counted (first->validation.count, "").text,
                             mt_counted (first->test.count, "test sample").text);
     break;
   case MT_BY_TEST_SET:

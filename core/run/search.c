@@ -27,16 +27,25 @@ mt_compute_curve (MtRun *run, MtWork *work)
   int *counts = mt_state_add (work->state, "counts", MT_INT32, 1, points);
   for (size_t i = 0; i < points; i++)
     counts[i] = (int) MIN ((i + 1) * task->count, rows->x->cols);
-  mt_state_add (work->state, "probabilities", MT_FLOAT, points * targets->count,
-                run->data->n_classes);
 
   const MtNodeClass *class = task->step->class;
   MtTraining training = mt_view_training (work->inputs[0]->view, class, run->evaluate->seed);
   g_autoptr (MtMatrix) validation = mt_matrix_pick (rows->x, targets->samples, targets->count);
-  g_autoptr (MtMatrix) probabilities = mt_state_get_matrix (work->state, "probabilities");
+  g_autoptr (MtMatrix) probabilities = NULL;
+  MtCurveJob job = { task->followers,
+                     { &training, validation },
+                     mt_selector_order (selector),
+                     { points, .ints = counts } };
+
+  if (mt_classes_suffice (run->evaluate)) {
+    job.predicted = mt_state_add (work->state, "predicted", MT_INT32, points, targets->count);
+  } else {
+    mt_state_add (work->state, "probabilities", MT_FLOAT, points * targets->count,
+                  run->data->n_classes);
+    job.probabilities = probabilities = mt_state_get_matrix (work->state, "probabilities");
+  }
   double started = mt_pool_clock ();
-  if (!mt_subset_curve (&task->followers, &training, validation, mt_selector_order (selector),
-                        &(MtList){ points, .ints = counts }, probabilities, &work->error))
+  if (!mt_subset_curve (&job, &work->error))
     mt_step_blame (task->step, &work->error);
   mt_run_count (run, (MtNodeTime){ class, mt_pool_clock () - started, .fits = points });
 }
@@ -59,14 +68,20 @@ score_point (size_t point, void *data)
   g_autoptr (MtMatrix) pooled =
       mt_matrix_new_unplaced (candidate->samples->len, candidate->run->data->n_classes);
   size_t row = 0;
+  /* A row that starts c values before the lone 1 is certain of class c. */
+  g_autofree float *zeros = g_new0 (float, 2 * pooled->cols);
+  float *certain = zeros + pooled->cols;
 
+  *certain = 1;
   for (guint i = 0; i < candidate->trials->len; i++) {
     const MtWork *trial = candidate->trials->pdata[i];
-    const float *values = mt_state_get (trial->state, "probabilities")->data;
+    const MtArray *classes = mt_state_get (trial->state, "predicted");
+    const MtArray *values = mt_state_get (trial->state, "probabilities");
     size_t count = trial->task->targets->set.count;
 
-    for (size_t j = 0; j < count; j++)
-      pooled->row[row++] = (float *) values + (point * count + j) * pooled->cols;
+    for (size_t j = point * count; j < (point + 1) * count; j++)
+      pooled->row[row++] = classes ? certain - ((const guint32 *) classes->data)[j]
+                                   : (float *) values->data + j * pooled->cols;
   }
   candidate->scores[point] = mt_score (candidate->run->data, candidate->run->evaluate,
                                        (const guint32 *) candidate->samples->data, pooled);

@@ -6,6 +6,7 @@
  * "weights". Any other adds "gamma"; the centred support "vectors" with their "terms"; and the
  * machines' "support" (rows of vectors) and "coef", end to end, with the "end" of each. */
 #include "classifiers/machine.h"
+#include "classifiers/svm-search.h"
 #include "common/gram-kernel.h"
 #include <float.h>
 #include <math.h>
@@ -322,6 +323,16 @@ svm_apply (const MtNode *node, const MtMatrix *in, MtMatrix *out, GError **error
   return TRUE;
 }
 
+static void *
+open_search (const void *parameters, const MtHoldout *holdout)
+{
+  const Svm *svm = parameters;
+
+  return svm->kernel == MT_RBF ? mt_svm_search_new (holdout, svm->cost, svm->gamma) : NULL;
+}
+
+static const MtShortcut shortcut = { open_search, mt_svm_search_predict, mt_svm_search_free };
+
 static const MtNodeClass svm_class = {
   .size = sizeof (MtNodeClass),
   .name = "svm",
@@ -338,6 +349,7 @@ static const MtNodeClass svm_class = {
   .fit = svm_fit,
   .open = svm_open,
   .apply = svm_apply,
+  .shortcut = &shortcut,
 };
 
 MT_PLUGIN_NODES (&svm_class);

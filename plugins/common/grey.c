@@ -1,4 +1,5 @@
 #include "common/grey.h"
+#include <math.h>
 #include <string.h>
 
 /* Up to this many pixels are converted once and kept. */
@@ -67,4 +68,15 @@ mt_grey_read (const MtGrey *grey, ptrdiff_t x, ptrdiff_t y, size_t count, float 
     stretch (grey, out + before, inside);
   }
   mt_repeat_edges (out, before, inside, count);
+}
+
+void
+mt_fill_gaussian (float *weights, int radius, double sigma)
+{
+  double sum = 0;
+
+  for (int u = -radius; u <= radius; u++)
+    sum += exp (-0.5 * u * u / (sigma * sigma));
+  for (int u = -radius; u <= radius; u++)
+    weights[u + radius] = (float) (exp (-0.5 * u * u / (sigma * sigma)) / sum);
 }

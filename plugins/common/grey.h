@@ -24,3 +24,6 @@ mt_repeat_edges (float *row, size_t before, size_t inside, size_t count)
   for (size_t i = before + inside; i < count; i++)
     row[i] = row[before + inside - 1];
 }
+
+/* 2 * @radius + 1 weights that sum to 1. */
+void mt_fill_gaussian (float *weights, int radius, double sigma);

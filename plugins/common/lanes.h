@@ -50,6 +50,19 @@ mt_store_first (float *to, MtVec value, size_t count)
 #endif
 }
 
+/* A bit for each lane in which @a < @b. */
+MT_INLINE guint
+mt_lanes_below (MtVec a, MtVec b)
+{
+#if MT_LANES == 16
+  return _mm512_cmp_ps_mask (a, b, _CMP_LT_OQ);
+#elif MT_LANES == 8
+  return _mm256_movemask_ps ((__m256) (a < b));
+#else
+  return (a[0] < b[0]) | (a[1] < b[1]) << 1 | (a[2] < b[2]) << 2 | (a[3] < b[3]) << 3;
+#endif
+}
+
 /* The sum of all lanes, added as a tree. */
 MT_INLINE float
 mt_lane_sum (MtVec x)
@@ -121,7 +134,8 @@ mt_sum_each (const MtVec x[MT_LANES])
 
   MT_UNROLL
   for (int i = 0; i < MT_LANES; i += 4)
-    sums[i / 4] = mt_fold_pairs (mt_fold_pairs (x[i], x[i + 1]), mt_fold_pairs (x[i + 2], x[i + 3]));
+    sums[i / 4] =
+        mt_fold_pairs (mt_fold_pairs (x[i], x[i + 1]), mt_fold_pairs (x[i + 2], x[i + 3]));
   MT_UNROLL
   for (int left = MT_LANES / 4; left > 1; left /= 2)
     MT_UNROLL

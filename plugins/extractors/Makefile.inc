@@ -22,3 +22,20 @@ plugins_dbn_la_SOURCES = plugins/extractors/dbn.c
 plugins_dbn_la_CFLAGS = $(plugin_cflags)
 plugins_dbn_la_LDFLAGS = $(module_ldflags)
 plugins_dbn_la_LIBADD = $(numeric_libs)
+
+common_sources += \
+	plugins/extractors/cell/components.c plugins/extractors/cell/plane.c \
+	plugins/extractors/cell/plane.h plugins/extractors/cell/sets.c plugins/extractors/cell/sets.h
+kernel_sources += plugins/extractors/cell/plane-kernel.c
+
+plugin_LTLIBRARIES += plugins/class-specific.la
+plugins_class_specific_la_SOURCES = plugins/extractors/cell/class-specific.c
+plugins_class_specific_la_CFLAGS = $(plugin_cflags)
+plugins_class_specific_la_LDFLAGS = $(module_ldflags)
+plugins_class_specific_la_LIBADD = $(numeric_libs)
+
+plugin_LTLIBRARIES += plugins/texture.la
+plugins_texture_la_SOURCES = plugins/extractors/cell/texture.c
+plugins_texture_la_CFLAGS = $(plugin_cflags)
+plugins_texture_la_LDFLAGS = $(module_ldflags)
+plugins_texture_la_LIBADD = $(numeric_libs)

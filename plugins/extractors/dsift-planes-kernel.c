@@ -1,5 +1,6 @@
 /* From pixels to filtered orientation planes. Each stage pulls rows from the one before it. Rows
  * are padded, so loops run over whole vectors and a value's bits do not depend on its place. */
+#include "common/filter.h"
 #include "common/lanes.h"
 #include "extractors/dsift.h"
 
@@ -15,42 +16,6 @@ pull (DsiftStrip *strip, DsiftRing *ring, MakeRow make, ptrdiff_t first, int cou
     ring->head = ring->head + 1 < ring->size ? ring->head + 1 : 0;
   }
   return ring->slot + ring->head + ring->size - (ring->next - first);
-}
-
-/* Tap t reads @rows[t], or with a @shift, @rows[0] moved by t times that. */
-MT_INLINE void
-filter_vectors (DsiftRows rows, int shift, const float *weights, int taps, size_t x, int vectors,
-                float *out)
-{
-  MtVec sum[8] = { 0 };
-
-  for (int t = 0; t < taps; t++) {
-    const float *from = (shift ? rows[0] + t * shift : rows[t]) + x;
-
-    MT_UNROLL
-    for (int v = 0; v < vectors; v++)
-      sum[v] += weights[t] * mt_load (from + v * MT_LANES);
-  }
-  MT_UNROLL
-  for (int v = 0; v < vectors; v++)
-    mt_store (out + x + v * MT_LANES, sum[v]);
-}
-
-MT_INLINE void
-filter (DsiftRows rows, int shift, const float *weights, int taps, size_t count, float *out)
-{
-  size_t x = 0;
-
-  for (; x + 7 * MT_LANES < count; x += 8 * MT_LANES)
-    filter_vectors (rows, shift, weights, taps, x, 8, out);
-  for (; x + 3 * MT_LANES < count; x += 4 * MT_LANES)
-    filter_vectors (rows, shift, weights, taps, x, 4, out);
-  if (x + 2 * MT_LANES < count)
-    filter_vectors (rows, shift, weights, taps, x, 3, out);
-  else if (x + MT_LANES < count)
-    filter_vectors (rows, shift, weights, taps, x, 2, out);
-  else if (x < count)
-    filter_vectors (rows, shift, weights, taps, x, 1, out);
 }
 
 /* The strip's columns that lie in the image. Blurred rows have one more on each side. */
@@ -74,7 +39,7 @@ make_across (DsiftStrip *strip, ptrdiff_t y, float *out)
 
   mt_grey_read (strip->grey, first_inside (strip) - 1 - radius, y, count + 2 * radius,
                 strip->spare[0]);
-  filter (strip->spare, 1, strip->scale->blur, 2 * radius + 1, count, out);
+  mt_filter (strip->spare, 1, strip->scale->blur, 2 * radius + 1, count, out);
 }
 
 static void
@@ -83,8 +48,8 @@ make_smooth (DsiftStrip *strip, ptrdiff_t y, float *out)
   int radius = strip->scale->radius, taps = 2 * radius + 1;
   size_t count = count_inside (strip);
 
-  filter (pull (strip, &strip->across, make_across, y - radius, taps), 0, strip->scale->blur, taps,
-          count + 2, out);
+  mt_filter (pull (strip, &strip->across, make_across, y - radius, taps), 0, strip->scale->blur,
+             taps, count + 2, out);
   /* Continued in a straight line, which turns the central difference into the one-sided. */
   if (first_inside (strip) == 0)
     out[0] = 2 * out[1] - out[2];
@@ -205,8 +170,8 @@ make_binned (DsiftStrip *strip, ptrdiff_t row, float *out)
     bin_pixels (strip, gradients, 2, strip->spare[0], strip->spare[1]);
   else
     bin_pixels (strip, gradients, pitch, strip->spare[0], strip->spare[1]);
-  filter (strip->spare + 1, DSIFT_ANGLES, scale->over_cells, 2 * scale->span - 1,
-          strip->cells * DSIFT_ANGLES, out);
+  mt_filter (strip->spare + 1, DSIFT_ANGLES, scale->over_cells, 2 * scale->span - 1,
+             strip->cells * DSIFT_ANGLES, out);
 }
 
 static void
@@ -214,8 +179,8 @@ make_planes (DsiftStrip *strip, ptrdiff_t row, float *out)
 {
   int taps = 2 * strip->scale->span - 1;
 
-  filter (pull (strip, &strip->binned, make_binned, row, taps), 0, strip->scale->over_cells, taps,
-          strip->cells * DSIFT_ANGLES, out);
+  mt_filter (pull (strip, &strip->binned, make_binned, row, taps), 0, strip->scale->over_cells,
+             taps, strip->cells * DSIFT_ANGLES, out);
 }
 
 DsiftRows

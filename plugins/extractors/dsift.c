@@ -70,17 +70,6 @@ dsift_count (const void *parameters, const MtImage *image, size_t *count, GError
 }
 
 static void
-fill_gaussian (float *weights, int radius, double sigma)
-{
-  double sum = 0;
-
-  for (int u = -radius; u <= radius; u++)
-    sum += exp (-0.5 * u * u / (sigma * sigma));
-  for (int u = -radius; u <= radius; u++)
-    weights[u + radius] = (float) (exp (-0.5 * u * u / (sigma * sigma)) / sum);
-}
-
-static void
 fill_triangle (float *weights, int half_width)
 {
   for (int u = 1 - half_width; u < half_width; u++)
@@ -112,7 +101,7 @@ prepare_scale (DsiftScale *scale, const Dsift *self, int bin)
                          .radius = (bin + 1) / 2,
                          .least_sum = (float) (LEAST_CONTRAST * pow (3 * bin + 1, 2)),
                          .root = self->root };
-  fill_gaussian (scale->blur, scale->radius, bin / 6.0);
+  mt_fill_gaussian (scale->blur, scale->radius, bin / 6.0);
   fill_triangle (scale->over_pixels, pitch);
   fill_triangle (scale->over_cells, scale->span);
   for (int i = 0; i < DSIFT_LENGTH; i++)

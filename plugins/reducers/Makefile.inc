@@ -5,8 +5,7 @@ plugins_reducers_libreducers_la_SOURCES = \
 	plugins/reducers/constraints.c plugins/reducers/constraints.h \
 	plugins/reducers/discriminant.c plugins/reducers/discriminant.h \
 	plugins/reducers/lanczos.c plugins/reducers/lanczos.h \
-	plugins/reducers/projection.c plugins/reducers/projection.h \
-	plugins/reducers/sample.c plugins/reducers/sample.h
+	plugins/reducers/projection.c plugins/reducers/projection.h
 plugins_reducers_libreducers_la_CFLAGS = $(plugin_cflags)
 reducer_libs = plugins/reducers/libreducers.la $(numeric_libs)
 

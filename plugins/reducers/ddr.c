@@ -8,11 +8,11 @@
  * the start if W shrinks to nothing; and a last
  * rotation to the output's principal axes, which changes no distance. */
 #include "common/moments.h"
+#include "common/sample.h"
 #include "reducers/algebra.h"
 #include "reducers/components.h"
 #include "reducers/ddr-kernel.h"
 #include "reducers/projection.h"
-#include "reducers/sample.h"
 #include <cblas.h>
 #include <math.h>
 
@@ -167,7 +167,7 @@ first_threshold (const Batch *batch, const MtMatrix *w)
 
   for (size_t i = 0; i < G_N_ELEMENTS (batch->lists); i++)
     MT_CALL (mt_descent_measure)
-    (&(MtDescent){ .projected = projected }, &batch->lists[i], sums, counts);
+  (&(MtDescent){ .projected = projected }, &batch->lists[i], sums, counts);
   return (sums[0] / MAX (counts[0], 1) + sums[1] / MAX (counts[1], 1)) / 2;
 }
 

@@ -1,11 +1,11 @@
 /* Generalised discriminant analysis (Baudat and Anouar 2000): LDA in a kernel's space. Unlike the
  * original it has lda's ridge, and it is fitted on a stratified sample of many rows. */
 #include "common/moments.h"
+#include "common/sample.h"
 #include "reducers/algebra.h"
 #include "reducers/components.h"
 #include "reducers/discriminant.h"
 #include "reducers/projection.h"
-#include "reducers/sample.h"
 #include <math.h>
 #include <string.h>
 

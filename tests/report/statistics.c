@@ -140,6 +140,14 @@ compare_doubles (const void *a, const void *b)
   return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
 }
 
+static double
+quantile (const double *sorted, size_t count, double share)
+{
+  double below, rest = modf (share * (double) (count - 1), &below);
+
+  return (1 - rest) * sorted[(size_t) below] + rest * sorted[(size_t) below + 1];
+}
+
 START_TEST (bootstrap_matches_literal_resampling)
 {
   static const char *const protocols[] = { "folds: 3", "split: [40, 20, 40]" };
@@ -168,12 +176,15 @@ START_TEST (bootstrap_matches_literal_resampling)
       weights[g] = weights[g] == 0 ? 1.0F : 0.0F;
     assert_same_score (draws->left_out[d], literal_score (cases, metric, rows, weights));
   }
-  const double *sorted = draws->drawn;
+  size_t defined = 0;
 
-  qsort (draws->drawn, MT_DRAWS, sizeof (double), compare_doubles);
-  assert_same_score (analysis->entries[0].interval.low, 0.025 * sorted[49] + 0.975 * sorted[50]);
-  assert_same_score (analysis->entries[0].interval.high,
-                     0.975 * sorted[1949] + 0.025 * sorted[1950]);
+  /* A draw of one class has no AUC. */
+  for (size_t d = 0; d < MT_DRAWS; d++)
+    if (!isnan (draws->drawn[d]))
+      draws->drawn[defined++] = draws->drawn[d];
+  qsort (draws->drawn, defined, sizeof (double), compare_doubles);
+  assert_same_score (analysis->entries[0].interval.low, quantile (draws->drawn, defined, 0.025));
+  assert_same_score (analysis->entries[0].interval.high, quantile (draws->drawn, defined, 0.975));
 }
 END_TEST
 

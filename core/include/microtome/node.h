@@ -9,6 +9,7 @@
 #include <microtome/param.h>
 #include <microtome/ranking.h>
 #include <microtome/state.h>
+#include <microtome/subset.h>
 #include <microtome/training.h>
 
 typedef enum {
@@ -121,6 +122,9 @@ typedef struct {
    * finish() writes node->cols values, also for a sample that had no descriptors. */
   void (*accumulate) (const MtNode *node, void *sums, const MtBlock *block);
   void (*finish) (const MtNode *node, void *sums, float *out);
+
+  /* Optional, for a classifier. */
+  const MtShortcut *shortcut;
 } MtNodeClass;
 
 /* For a node that needs another, named by an MT_NODE parameter. @training may be an altered

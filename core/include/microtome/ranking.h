@@ -1,4 +1,4 @@
-/* What a selector learns: an order of the columns. Its fit() ends with one of the two calls that
+/* What a selector learns: an order of the columns. Its fit() ends with one of the calls that
  * set it. The host adds the parameters `keep` and `step`, and picks the columns. */
 #pragma once
 
@@ -15,6 +15,8 @@ MT_API void mt_ranking_set (MtState *state, const MtRanking *ranking);
 
 /* From a score for each column: higher first, ties to the lower index, NaN last. */
 MT_API void mt_ranking_set_scores (MtState *state, const double *scores, size_t cols);
+/* The same with MT_FINDS_SET, where the @chosen highest are its own set. */
+MT_API void mt_ranking_set_top (MtState *state, const double *scores, size_t cols, size_t chosen);
 
 /* From a fitted selector's state, into which it points. */
 MT_API MtRanking mt_ranking_get (const MtState *state);

@@ -47,7 +47,8 @@ struct MtTraining {
   size_t n_holdouts;
   MtMetric metric;
 
-  /* With MT_FINDS_SET: rank at least this many columns, even past the end of its own set. */
+  /* With MT_FINDS_SET: unless 0, this many columns are kept in place of its own set, so rank at
+   * least as many. */
   size_t wanted;
 
   /* Images only, any thread. The caller frees the image of that row. */

@@ -1,4 +1,4 @@
-#include "reducers/sample.h"
+#include "common/sample.h"
 
 MtSample *
 mt_sample_new (const MtTraining *training, size_t count, MtRandom *random)
@@ -23,12 +23,22 @@ mt_sample_new (const MtTraining *training, size_t count, MtRandom *random)
       sample->sources[taken++] = i;
     }
   }
+  sample->groups = g_new (guint32, taken);
+  sample->weights = g_new (float, taken);
+  for (size_t i = 0; i < taken; i++)
+    left[sample->labels[i]]++;
+  for (size_t i = 0; i < taken; i++) {
+    sample->groups[i] = i;
+    sample->weights[i] = (float) taken / (float) (classes * left[sample->labels[i]]);
+  }
   sample->x = mt_matrix_pick (training->x, sample->sources, taken);
   sample->training = (MtTraining){ .size = sizeof (MtTraining),
                                    .shape = training->shape,
                                    .rows = taken,
                                    .x = sample->x,
                                    .labels = sample->labels,
+                                   .weights = sample->weights,
+                                   .groups = sample->groups,
                                    .seed = training->seed };
   return sample;
 }
@@ -38,6 +48,8 @@ mt_sample_free (MtSample *sample)
 {
   mt_matrix_free (sample->x);
   g_free (sample->labels);
+  g_free (sample->groups);
+  g_free (sample->weights);
   g_free (sample->sources);
   g_free (sample);
 }

@@ -4,10 +4,11 @@
 #include <microtome.h>
 
 typedef struct {
-  MtTraining training; /* without weights or groups */
+  MtTraining training; /* in which each row is its own group */
 
   MtMatrix *x;
-  guint32 *labels;
+  guint32 *labels, *groups;
+  float *weights;
   guint32 *sources; /* each row's number among all rows, ascending */
 } MtSample;
 

@@ -1,0 +1,42 @@
+/* Measures of nested sets of pixels. Set k is the pixels whose level is above k, so one sweep over
+ * a plane of levels measures all of them. */
+#pragma once
+
+#include "extractors/cell/plane.h"
+
+enum { MT_MOST_SETS = 20 };
+
+typedef struct {
+  double of[MT_MOST_SETS];
+} MtPerSet;
+
+/* 0 where there is nothing to divide by. */
+static inline double
+mt_ratio (double part, double whole)
+{
+  return whole > 0 ? part / whole : 0;
+}
+
+/* Of @values, or without them, the sets' areas. */
+MtPerSet mt_set_sums (const MtPlane *levels, const MtPlane *values);
+
+/* Objects are 8-connected, and holes 4-connected. A perimeter counts the pixels that have one of
+ * their four neighbours outside the set. */
+typedef struct {
+  MtPerSet count, largest_area, longest_perimeter;
+} MtObjects;
+
+typedef struct {
+  MtPerSet count, area;
+} MtHoles;
+
+MtObjects mt_set_objects (const MtPlane *levels, gboolean with_perimeters);
+MtHoles mt_set_holes (const MtPlane *levels);
+
+/* These take a whole set as one region. */
+MtPerSet mt_set_perimeters (const MtPlane *levels);
+MtPerSet mt_set_convex_areas (const MtPlane *levels);
+MtPerSet mt_set_eccentricities (const MtPlane *levels);
+
+/* Each pixel's lowest level among itself and its four neighbours; 0 at the image's edge. */
+MtPlane *mt_interior_levels (const MtPlane *levels);
