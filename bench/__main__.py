@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench import machine
 from bench.harness import Bench, Row
-from bench.suites import fisher, nodes, reducers, scaling, sharing, tuning
+from bench.suites import cells, fisher, nodes, reducers, scaling, selection, sharing, tuning
 
 SUITES: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "fisher": fisher.against_numpy,
@@ -20,6 +20,9 @@ SUITES: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "tuning": tuning.run,
     "nodes": nodes.run,
     "reducers": reducers.run,
+    "selection": selection.run,
+    "features": cells.features,
+    "protocol": cells.protocol,
 }
 
 DATA_HELP = """holds ucsb/images.csv, hep2/cells.csv and kather/tiles.csv (manifests with the

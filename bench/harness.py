@@ -53,6 +53,10 @@ class PeerRun(Run):
     def result(self, name: str) -> Any:
         return json.loads(self.printed)[name]
 
+    def timed_inside(self) -> "PeerRun":
+        """With the time that the peer itself reports."""
+        return PeerRun(self.result("seconds"), self.peak_kib, self.printed)
+
 
 @dataclass(frozen=True)
 class OurRun(Run):
@@ -161,16 +165,21 @@ class Bench:
         pipeline: Path,
         data: Path,
         *options: object,
-        folds: int = FOLDS,
+        folds: int | None = FOLDS,
         cache: Path | None = None,
         environment: Mapping[str, str] | None = None,
     ) -> OurRun:
         out = self.new_folder() / "results"
         command = ["microtome", "run", pipeline, data, "--out", out, "--quiet", *options]
-        command += ["--set", f"evaluate.folds={folds}", "--set", "evaluate.repeats=1"]
+        if folds:
+            command += ["--set", f"evaluate.folds={folds}", "--set", "evaluate.repeats=1"]
         command += ["--cache", cache] if cache else ["--no-cache"]
         run = measure(command, environment)
         return OurRun(run.seconds, run.peak_kib, run.printed, out)
+
+    def features(self, steps: Sequence[object], data: Path, out: Path) -> Run:
+        pipeline = self.pipeline(*steps)
+        return measure(["microtome", "features", pipeline, data, "--no-cache", "--out", out])
 
     def medians(self, one_round: Callable[[], Iterable[Run]]) -> list[Any]:
         """Repeats a round of runs. Returns, for each run, its repeat with the median time."""

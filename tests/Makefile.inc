@@ -15,3 +15,4 @@ include tests/extractors/Makefile.inc
 include tests/encoders/Makefile.inc
 include tests/reducers/Makefile.inc
 include tests/classifiers/Makefile.inc
+include tests/selectors/Makefile.inc

@@ -11,7 +11,6 @@ from bench.harness import (
     OurRun,
     Row,
     Run,
-    measure,
     peer,
     spread,
 )
@@ -73,9 +72,7 @@ def bow(bench: Bench) -> Row:
 def reducer(bench: Bench, node: str, data: str, count: int) -> Row:
     images = spread(bench.images(data), count)
     vectors = bench.new_folder() / "vectors.npy"
-    encoding = bench.pipeline("dsift", WIDE_ENCODER)
-    manifest = bench.write_csv(images)
-    measure(["microtome", "features", encoding, manifest, "--no-cache", "--out", vectors])
+    bench.features(["dsift", WIDE_ENCODER], bench.write_csv(images), vectors)
     dims = min(PCA_DIMS, len(images) // 2)
     steps = ["dsift", WIDE_ENCODER, {"pca": {"dims": dims}} if node == "pca" else node]
     return race(bench, images, steps, node, [vectors, dims], folds=4)

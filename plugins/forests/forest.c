@@ -2,7 +2,7 @@
 
 enum { BATCH = 50, MOST_AUTO_TREES = 2000 };
 
-/* `trees: auto` stops once a batch lowers the mean out-of-bag error by less than this. */
+/* `trees: auto` stops once the mean out-of-bag error falls by less than this. */
 #define LEAST_PROGRESS 0.001
 
 typedef struct {
@@ -96,19 +96,17 @@ add_tree (Forest *forest, Grown *grown)
   g_free (grown->importances);
 }
 
+/* Compares the last third of the trees with the third before; the first is too erratic. */
 static gboolean
 has_levelled_off (const Forest *forest)
 {
-  size_t stride = forest->grower.training->shape.classes + 1;
+  size_t stride = forest->grower.training->shape.classes + 1, third = forest->trees / 3;
   double progress = 0;
 
-  /* The first batch is too erratic to compare with. */
-  if (forest->trees < 3 * BATCH)
-    return FALSE;
-  for (size_t t = forest->trees - BATCH; t < forest->trees; t++)
-    progress += g_array_index (forest->errors, float, (t - BATCH) * stride) -
+  for (size_t t = forest->trees - third; t < forest->trees; t++)
+    progress += g_array_index (forest->errors, float, (t - third) * stride) -
                 g_array_index (forest->errors, float, t *stride);
-  return progress / BATCH < LEAST_PROGRESS;
+  return third >= BATCH && progress / (double) third < LEAST_PROGRESS;
 }
 
 static guint32 *

@@ -9,3 +9,13 @@ check_PROGRAMS += tests/classifiers/knn
 tests_classifiers_knn_SOURCES = tests/classifiers/knn.c $(classifier_samples)
 tests_classifiers_knn_CPPFLAGS = $(test_cppflags)
 tests_classifiers_knn_LDADD = $(test_libs)
+
+check_PROGRAMS += tests/classifiers/shortcuts
+tests_classifiers_shortcuts_SOURCES = tests/classifiers/shortcuts.c $(classifier_samples)
+tests_classifiers_shortcuts_CPPFLAGS = $(test_cppflags)
+tests_classifiers_shortcuts_LDADD = $(test_libs)
+
+check_PROGRAMS += tests/classifiers/forests
+tests_classifiers_forests_SOURCES = tests/classifiers/forests.c $(classifier_samples)
+tests_classifiers_forests_CPPFLAGS = $(test_cppflags)
+tests_classifiers_forests_LDADD = $(test_libs)

@@ -118,6 +118,20 @@ START_TEST (random_labels_score_at_chance)
 }
 END_TEST
 
+START_TEST (selecting_from_noise_scores_at_chance)
+{
+  write_text ("noise.yaml",
+              "pipeline:\n"
+              "  - compare: [chi2: &k {keep: 5}, anova: *k, info-gain: *k, dependency: *k,\n"
+              "      rms-hybrid: *k, hybrid: *k, sfs: *k, rsfs: {keep: 5, trials: 250},\n"
+              "      forest-importance: &f {keep: 5, trees: 20}, uniform-forest-importance: *f,\n"
+              "      inffs: *k, udfs: *k, mcfs: *k, anova: {step: 20}]\n"
+              "  - knn\n"
+              "evaluate: {folds: 3}\n");
+  assert_at_chance ((TableShape){ 60, 100 }, 14);
+}
+END_TEST
+
 START_TEST (a_patients_look_gives_nothing_away)
 {
   const TableShape shape = { 160, 20, .group_size = 4 };
@@ -155,6 +169,7 @@ test_suite (void)
 
   tcase = test_case (suite, "chance");
   tcase_add_test (tcase, random_labels_score_at_chance);
+  tcase_add_test (tcase, selecting_from_noise_scores_at_chance);
   tcase_add_test (tcase, a_patients_look_gives_nothing_away);
   return suite;
 }

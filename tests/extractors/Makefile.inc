@@ -22,3 +22,9 @@ check_PROGRAMS += tests/extractors/dbn
 tests_extractors_dbn_SOURCES = tests/extractors/dbn.c
 tests_extractors_dbn_CPPFLAGS = $(test_cppflags)
 tests_extractors_dbn_LDADD = plugins/common/libcommon.la $(extractor_test_libs) $(BLAS_LIBS)
+
+check_PROGRAMS += tests/extractors/cell
+tests_extractors_cell_SOURCES = tests/extractors/cell.c \
+	tests/extractors/plain-cell.c tests/extractors/plain-cell.h
+tests_extractors_cell_CPPFLAGS = $(test_cppflags)
+tests_extractors_cell_LDADD = $(extractor_test_libs)
