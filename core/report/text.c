@@ -165,7 +165,7 @@ mt_counted (size_t count, const char *noun)
 MtWord
 mt_percent (double fraction)
 {
-  return isnan (fraction) ? mt_word ("-") : mt_word ("%.1f%%", 100 * fraction);
+  return isnan (fraction) ? mt_word ("-") : mt_word ("%.1f%%", round (1000 * fraction) / 10 + 0.0);
 }
 
 MtWord

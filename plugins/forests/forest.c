@@ -3,7 +3,7 @@
 enum { BATCH = 50, MOST_AUTO_TREES = 2000 };
 
 /* `trees: auto` stops once the mean out-of-bag error falls by less than this. */
-#define LEAST_PROGRESS 0.001
+#define LEAST_PROGRESS 0.002
 
 typedef struct {
   MtTree tree;

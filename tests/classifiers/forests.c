@@ -119,9 +119,9 @@ START_TEST (auto_grows_for_as_long_as_it_helps)
   size_t trees[2];
 
   for (int hard = 0; hard < 2; hard++) {
-    g_autoptr (Samples) samples = samples_new (400, hard ? 200 : 8, 8, hard ? 4 : 9, 1);
+    g_autoptr (Samples) samples = samples_new (400, hard ? 100 : 8, 8, hard ? 4 : 9, 1);
     g_autoptr (MtNode) node =
-        fit_node ("forest: {trees: auto, candidates: 1}", training_on (samples));
+        fit_node ("forest: {trees: auto, candidates: 2}", training_on (samples));
 
     trees[hard] = mt_state_get (node->state, "roots")->cols;
   }
