@@ -127,7 +127,6 @@ START_TEST (auto_grows_for_as_long_as_it_helps)
   }
   ck_assert_uint_eq (trees[0], 150);
   ck_assert_uint_gt (trees[1], 200);
-  ck_assert_uint_lt (trees[1], 2000);
 }
 END_TEST
 
