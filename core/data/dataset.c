@@ -36,6 +36,28 @@ compare_texts (const MtSource *training, const MtSource *outside, size_t field, 
   return list;
 }
 
+/* An accent can be one character or two, by the program that saved it. Two spellings of a patient
+ * must not become two groups, so each label and group takes the first one. */
+static void
+unify_spellings (const GArray *entries, GHashTable *spellings)
+{
+  for (guint i = 0; i < 2 * entries->len; i++) {
+    char **text = i % 2 ? &mt_entry (entries, i / 2)->group : &mt_entry (entries, i / 2)->label;
+
+    if (!*text)
+      continue;
+    g_autofree char *key = g_utf8_normalize (*text, -1, G_NORMALIZE_NFC);
+    const char *first = g_hash_table_lookup (spellings, key);
+
+    if (!first) {
+      g_hash_table_insert (spellings, g_steal_pointer (&key), g_strdup (*text));
+    } else {
+      g_free (*text);
+      *text = g_strdup (first);
+    }
+  }
+}
+
 static void
 set_names_apart (const MtSource *training, MtSource *outside)
 {
@@ -87,7 +109,7 @@ append_table (MtSource *training, const MtMatrix *more)
 }
 
 static gboolean
-add_outside (MtSource *training, const char *path, GError **error)
+add_outside (MtSource *training, const char *path, GHashTable *spellings, GError **error)
 {
   g_auto (MtSource) outside = { .spec = training->spec,
                                 .path = path,
@@ -98,6 +120,7 @@ add_outside (MtSource *training, const char *path, GError **error)
 
   if (!mt_source_read (&outside, error))
     return FALSE;
+  unify_spellings (outside.entries, spellings);
 
   g_autoptr (GPtrArray) unknown =
       compare_texts (training, &outside, offsetof (MtEntry, label), FALSE);
@@ -231,8 +254,13 @@ mt_dataset_open (const MtDataRequest *request, GError **error)
                                .needs_labels = request->needs_labels,
                                .notes = dataset->notes };
 
-  if (!mt_source_read (&source, error) ||
-      (request->test && !add_outside (&source, request->test, error)))
+  g_autoptr (GHashTable) spellings =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+
+  if (!mt_source_read (&source, error))
+    return NULL;
+  unify_spellings (source.entries, spellings);
+  if (request->test && !add_outside (&source, request->test, spellings, error))
     return NULL;
   if (source.table)
     take_table (dataset, &source);

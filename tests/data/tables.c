@@ -71,6 +71,16 @@ START_TEST (labels_and_groups_stay_as_typed)
 }
 END_TEST
 
+START_TEST (two_spellings_of_an_accent_are_one_name)
+{
+  write_text ("t.csv", "label,group,x\nb\u00e9nin,Zoe\u0308,1.5\nbe\u0301nin,Zo\u00eb,2\n");
+  const MtDataset *data = open_data ("path: t.csv");
+
+  assert_names (data->classes, "b\u00e9nin");
+  assert_names (data->groups, "Zoe\u0308");
+}
+END_TEST
+
 START_TEST (missing_values_are_counted)
 {
   write_text ("t.csv", "label,x\na,\na,NA\nb,-inf\nb,NaN\nb,2.5\n");
@@ -130,6 +140,7 @@ test_suite (void)
   tcase_add_loop_test (tcase, every_spelling_gives_the_same_table, 0, G_N_ELEMENTS (spellings));
   tcase_add_loop_test (tcase, a_fault_is_located, 0, G_N_ELEMENTS (faults));
   tcase_add_test (tcase, labels_and_groups_stay_as_typed);
+  tcase_add_test (tcase, two_spellings_of_an_accent_are_one_name);
   tcase_add_test (tcase, missing_values_are_counted);
   tcase_add_test (tcase, a_row_counter_is_no_feature_unless_named);
   tcase_add_test (tcase, two_header_rows_are_joined);
