@@ -45,16 +45,18 @@ def run_peer(job: str, engine: str, table: Path) -> PeerRun:
 
 def race(bench: Bench, job: str, name: str, rows: list[Row]) -> Iterator[Row]:
     steps, engines = JOBS[job]
-    table = bench.write_csv(rows)
+    pipeline, table = bench.pipeline(*steps), bench.write_csv(rows)
     split = ["--set", "evaluate.split=[40,30,30]", "--set", "evaluate.metric=accuracy"]
 
     def one_round() -> Iterator[Run]:
-        ours = bench.microtome(bench.pipeline(*steps), table, *split, folds=None)
+        ours = bench.microtome(pipeline, table, *split, folds=None)
         yield ours
+        yield measure(["microtome", "check", pipeline, table, *split])
         parted = bench.write_csv(with_parts(rows, ours.folds()))
         yield from (run_peer(job, engine, parted).timed_inside() for engine in engines)
 
-    ours, *peers = bench.medians(one_round)
+    ours, reading, *peers = bench.medians(one_round)
+    seconds = ours.seconds - reading.seconds
     scored = ours
     if job == "importance":
         scored = bench.microtome(bench.pipeline("forest"), table, *split, folds=None)
@@ -63,16 +65,16 @@ def race(bench: Bench, job: str, name: str, rows: list[Row]) -> Iterator[Row]:
         yield {
             "case": f"{job} {name}",
             "peer": engine,
-            "microtome, s": f"{ours.seconds:.3f}",
+            "microtome, s": f"{seconds:.3f}",
+            "whole process, s": f"{ours.seconds:.3f}",
             "peer, s": f"{theirs.seconds:.3f}",
-            "times faster": f"{theirs.seconds / ours.seconds:.1f}",
+            "times faster": f"{theirs.seconds / seconds:.1f}",
             "accuracy, % (microtome / peer)": both,
         }
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    """One 40/30/30 split. microtome is timed as a whole process, with probabilities and its report;
-    a peer without either, and without importing or reading."""
+    """One 40/30/30 split. Neither side counts starting up or reading the table."""
     for name in ("hep2", "isolet", "madelon"):
         jobs = [job for job in JOBS if bench.wants(f"{job} {name}")]
         rows = read_table(bench, name) if jobs else []

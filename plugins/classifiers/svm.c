@@ -202,6 +202,14 @@ choose_gamma (const Svm *svm, const MtSpread *spread)
   return spread->variance > FLT_MIN ? 1 / spread->variance : 1;
 }
 
+/* Over few columns, working a product out again is faster than fetching it from a large matrix. */
+static gboolean
+wants_gram (const Svm *svm, const MtMatrix *x)
+{
+  return x->rows <= (svm->kernel == MT_LINEAR ? LINEAR_GRAM_ROWS : GRAM_ROWS) &&
+         (x->rows <= 2048 || x->cols > 192);
+}
+
 static gboolean
 svm_fit (const void *parameters, const MtTraining *training, MtState *state, GError **error)
 {
@@ -215,7 +223,7 @@ svm_fit (const void *parameters, const MtTraining *training, MtState *state, GEr
 
   if (!(spread->variance < 1e30))
     return mt_refuse (error, "the values are too large to multiply; put standardize before svm");
-  if (training->rows <= (svm->kernel == MT_LINEAR ? LINEAR_GRAM_ROWS : GRAM_ROWS)) {
+  if (wants_gram (svm, training->x)) {
     gram = mt_share_gram (training);
     fit.problem.gram = g_bytes_get_data (gram, NULL);
   }

@@ -221,8 +221,8 @@ mt_working_set_solve (const MtProblem *problem, MtRows rows, guint32 first, doub
                       size_t steps)
 {
   MtWorkingSet *set = g_new (MtWorkingSet, 1);
-  /* Rows outside the set are cheap only where weights can stand in for the kernel. */
-  gboolean grow = problem->function.type == MT_LINEAR && !problem->gram;
+  /* Without a Gram matrix, it pays to work out the kernel only for the rows that need it. */
+  gboolean grow = !problem->gram;
 
   *set = (MtWorkingSet){ problem, rows, mt_dual_new (rows.count),
                          .members = g_new (guint32, MIN (rows.count, MT_WORKING_ROWS)),

@@ -49,13 +49,19 @@ difference (MtPerSet from, MtPerSet amounts)
   return from;
 }
 
+static MtComponents
+components (const MtPlane *levels, MtComponentKind kind)
+{
+  return mt_set_components (levels, 1, THRESHOLDS, kind);
+}
+
 static void
 put_homogeneous (Cell *cell, const MtPlane *levels)
 {
-  MtObjects objects = mt_set_objects (levels, TRUE);
+  MtComponents objects = components (levels, MT_OBJECTS_WITH_PERIMETERS);
 
   put (cell, objects.largest_area, cell->area);
-  put (cell, mt_set_sums (levels, NULL), cell->area);
+  put (cell, objects.area, cell->area);
   put (cell, objects.longest_perimeter, cell->radius);
 }
 
@@ -66,21 +72,21 @@ put_speckled (Cell *cell, const MtPlane *grey, const MtPlane *smooth)
 
   mt_subtract (smooth, detail, detail);
   g_autoptr (MtPlane) levels = mt_levels (detail, cell->mask, STEPS, MT_ABOVE);
-  MtHoles holes = mt_set_holes (levels);
+  MtComponents holes = components (levels, MT_HOLES);
 
   put (cell, holes.area, cell->area);
   put (cell, holes.count, 1);
-  put (cell, difference (mt_set_objects (levels, FALSE).count, holes.count), 1);
+  put (cell, difference (components (levels, MT_OBJECTS).count, holes.count), 1);
 }
 
 static void
 put_spots (Cell *cell, const MtPlane *image)
 {
   g_autoptr (MtPlane) levels = mt_levels (image, cell->mask, STEPS, MT_ABOVE);
-  MtObjects objects = mt_set_objects (levels, FALSE);
+  MtComponents objects = components (levels, MT_OBJECTS);
 
   put (cell, objects.largest_area, cell->area);
-  put (cell, quotient (mt_set_sums (levels, NULL), objects.count), cell->area);
+  put (cell, quotient (objects.area, objects.count), cell->area);
   put (cell, objects.count, 1);
 }
 

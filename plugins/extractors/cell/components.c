@@ -1,143 +1,127 @@
-/* Connected components of all the nested sets at once: pixels enter from the highest level down,
- * and merge with their neighbours by union-find. */
+/* Connected components, from the runs of each row, which are joined to those above by union-find.
+ */
 #include "extractors/cell/sets.h"
 
-/* Around the image is a ring of background, and around that a ring that never enters. */
-enum { FRAME = 2, LEVELS = MT_MOST_SETS + 1 };
+typedef struct {
+  guint32 start, end; /* end is past its last pixel */
+  guint32 parent;
+  /* A root's are those of its whole component. */
+  gboolean at_edge;
+  size_t area, perimeter;
+} Run;
 
 typedef struct {
-  size_t pitch, size;
-  gssize *parent; /* 0 until a pixel enters; a root holds minus its area */
-  size_t *order, starts[LEVELS + 1];
-  size_t components, largest;
-} Sweep;
+  const MtPlane *levels, *interior; /* the latter only for perimeters */
+  gboolean background;              /* outside the set, and 4-connected */
+  size_t words;                     /* a row's, with at least one spare bit */
+  guint64 *bits;
+  Run *runs;
+  size_t count, room;
+} Labelling;
 
-static guint8 *
-framed (const Sweep *sweep, const MtPlane *levels)
+static inline guint32
+root_of (Run *runs, guint32 run)
 {
-  guint8 *bytes = g_malloc0 (sweep->size);
-
-  for (size_t y = 0; y < levels->height; y++)
-    for (size_t x = 0; x < levels->width; x++)
-      bytes[(y + FRAME) * sweep->pitch + x + FRAME] = (guint8) levels->at[y * levels->width + x];
-  return bytes;
-}
-
-static Sweep
-sweep_new (const MtPlane *levels)
-{
-  Sweep sweep = { levels->width + 2 * FRAME };
-  size_t rows = levels->height + 2 * FRAME, next[LEVELS];
-
-  sweep.size = sweep.pitch * rows;
-  sweep.parent = g_new0 (gssize, sweep.size);
-  sweep.order = g_new (size_t, sweep.size);
-  g_autofree guint8 *bytes = framed (&sweep, levels);
-
-  for (size_t y = 1; y + 1 < rows; y++)
-    for (size_t i = y * sweep.pitch + 1; i + 1 < (y + 1) * sweep.pitch; i++)
-      sweep.starts[bytes[i] + 1]++;
-  for (size_t level = 0; level < LEVELS; level++)
-    sweep.starts[level + 1] += next[level] = sweep.starts[level];
-  for (size_t y = 1; y + 1 < rows; y++)
-    for (size_t i = y * sweep.pitch + 1; i + 1 < (y + 1) * sweep.pitch; i++)
-      sweep.order[next[bytes[i]]++] = i;
-  return sweep;
-}
-
-static void
-sweep_clear (Sweep *sweep)
-{
-  g_free (sweep->parent);
-  g_free (sweep->order);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Sweep, sweep_clear)
-
-static inline gssize
-root_of (gssize *parent, gssize pixel)
-{
-  gssize root = pixel;
-
-  while (parent[root] > 0)
-    root = parent[root];
-  if (root != pixel)
-    parent[pixel] = root;
-  return root;
+  while (runs[run].parent != run)
+    run = runs[run].parent = runs[runs[run].parent].parent;
+  return run;
 }
 
 static inline void
-enter_level (Sweep *sweep, size_t level, int connectivity)
+join (Run *runs, guint32 a, guint32 b)
 {
-  gssize pitch = sweep->pitch, *parent = sweep->parent;
-  const gssize steps[] = { -1, -pitch, 1, pitch, -pitch - 1, -pitch + 1, pitch - 1, pitch + 1 };
+  a = root_of (runs, a);
+  b = root_of (runs, b);
+  if (a == b)
+    return;
+  Run *root = &runs[MIN (a, b)], *other = &runs[MAX (a, b)];
 
-  for (size_t i = sweep->starts[level]; i < sweep->starts[level + 1]; i++) {
-    gssize pixel = sweep->order[i], root = pixel;
+  other->parent = root->parent;
+  root->area += other->area;
+  root->perimeter += other->perimeter;
+  root->at_edge |= other->at_edge;
+}
 
-    parent[pixel] = -1;
-    sweep->components++;
-    for (int s = 0; s < connectivity; s++) {
-      gssize beside = parent[pixel + steps[s]];
-      gssize other = beside && beside != root ? root_of (parent, pixel + steps[s]) : root;
+static void
+add_runs (Labelling *l, size_t y, size_t set)
+{
+  const guint64 *words = l->bits + y * l->words;
+  size_t width = l->levels->width, count = l->count;
+  gboolean outer_row = y == 0 || y + 1 == l->levels->height;
+  guint64 carry = 0;
+  guint32 start = 0;
 
-      if (other == root)
+  if (count + width > l->room)
+    l->runs = g_renew (Run, l->runs, l->room = 2 * count + 8 * width);
+  for (size_t w = 0; w < l->words; carry = words[w++] >> 63)
+    for (guint64 turns = words[w] ^ (words[w] << 1 | carry); turns; turns &= turns - 1) {
+      guint32 x = w * 64 + __builtin_ctzll (turns);
+
+      if (words[w] >> x % 64 & 1) {
+        start = x;
+      } else {
+        l->runs[count] = (Run){ start, x, count, outer_row || start == 0 || x == width, x - start };
+        count++;
+      }
+    }
+  for (Run *run = l->runs + l->count; l->interior && run < l->runs + count; run++) {
+    guint32 perimeter = 0;
+
+    for (size_t i = y * width + run->start; i < y * width + run->end; i++)
+      perimeter += l->interior->at[i] <= (float) set;
+    run->perimeter = perimeter;
+  }
+  l->count = count;
+}
+
+static void
+label (Labelling *l, size_t set)
+{
+  guint32 reach = !l->background; /* objects also touch by their corners */
+  size_t above = 0;
+
+  MT_CALL (mt_plane_mark) (l->levels, (float) set, l->background, l->words, l->bits);
+  l->count = 0;
+  for (size_t y = 0; y < l->levels->height; y++) {
+    size_t first = l->count;
+
+    add_runs (l, y, set);
+    for (size_t here = first; above < first && here < l->count;) {
+      const Run *a = &l->runs[above], *b = &l->runs[here];
+      gboolean above_ends_first = a->end < b->end;
+
+      if (a->start < b->end + reach && b->start < a->end + reach)
+        join (l->runs, above, here);
+      above += above_ends_first;
+      here += !above_ends_first;
+    }
+    above = first;
+  }
+}
+
+MtComponents
+mt_set_components (const MtPlane *levels, size_t first_set, size_t sets, MtComponentKind kind)
+{
+  g_autoptr (MtPlane) interior =
+      kind == MT_OBJECTS_WITH_PERIMETERS ? mt_interior_levels (levels) : NULL;
+  size_t words = levels->width / 64 + 1;
+  g_autofree guint64 *bits = g_new (guint64, words * levels->height);
+  Labelling l = { levels, interior, kind == MT_HOLES, words, bits };
+  MtComponents found = { 0 };
+
+  for (size_t k = first_set; k < first_set + sets; k++) {
+    label (&l, k);
+    for (size_t r = 0; r < l.count; r++) {
+      const Run *run = &l.runs[r];
+
+      if (run->parent != r || (l.background && run->at_edge))
         continue;
-      gssize larger = parent[other] <= parent[root] ? other : root, smaller = other + root - larger;
-
-      parent[larger] += parent[smaller];
-      parent[smaller] = root = larger;
-      sweep->components--;
+      found.count.of[k]++;
+      found.area.of[k] += (double) run->area;
+      found.largest_area.of[k] = MAX (found.largest_area.of[k], (double) run->area);
+      found.longest_perimeter.of[k] = MAX (found.longest_perimeter.of[k], (double) run->perimeter);
     }
-    sweep->largest = MAX (sweep->largest, (size_t) -parent[root]);
   }
-}
-
-static double
-longest_perimeter (const Sweep *sweep, const guint8 *interior, size_t set)
-{
-  g_autofree guint32 *lengths = g_new0 (guint32, sweep->size);
-  guint32 longest = 0;
-
-  for (size_t i = sweep->starts[set + 1]; i < sweep->starts[LEVELS]; i++)
-    if (interior[sweep->order[i]] <= set) {
-      guint32 length = ++lengths[root_of (sweep->parent, sweep->order[i])];
-
-      longest = MAX (longest, length);
-    }
-  return longest;
-}
-
-MtObjects
-mt_set_objects (const MtPlane *levels, gboolean with_perimeters)
-{
-  g_auto (Sweep) sweep = sweep_new (levels);
-  g_autoptr (MtPlane) inner = with_perimeters ? mt_interior_levels (levels) : NULL;
-  g_autofree guint8 *interior = inner ? framed (&sweep, inner) : NULL;
-  MtObjects objects = { 0 };
-
-  for (size_t k = MT_MOST_SETS; k-- > 0;) {
-    enter_level (&sweep, k + 1, 8);
-    objects.count.of[k] = (double) sweep.components;
-    objects.largest_area.of[k] = (double) sweep.largest;
-    if (interior && sweep.components)
-      objects.longest_perimeter.of[k] = longest_perimeter (&sweep, interior, k);
-  }
-  return objects;
-}
-
-/* The background grows from the lowest level up. All of it but the frame's component is holes. */
-MtHoles
-mt_set_holes (const MtPlane *levels)
-{
-  g_auto (Sweep) sweep = sweep_new (levels);
-  MtHoles holes;
-
-  for (size_t k = 0; k < MT_MOST_SETS; k++) {
-    enter_level (&sweep, k, 4);
-    holes.count.of[k] = (double) sweep.components - 1;
-    holes.area.of[k] = (double) sweep.starts[k + 1] +
-                       (double) sweep.parent[root_of (sweep.parent, sweep.pitch + 1)];
-  }
-  return holes;
+  g_free (l.runs);
+  return found;
 }

@@ -1,7 +1,8 @@
 #include "common/filter.h"
 #include "common/grey.h"
+#include "common/lanes.h"
 #include "extractors/cell/plane.h"
-#include <string.h>
+#include <math.h>
 
 /* Row @y, or the nearest one in the image. */
 static float *
@@ -107,4 +108,75 @@ MT_KERNEL (mt_plane_deviation) (const MtPlane *in, MtPlane *out)
                 mt_sqrt (mt_max (squares - sum * sum / 9, mt_splat (0)) / 8));
     }
   }
+}
+
+MtRange
+MT_KERNEL (mt_plane_range) (const MtPlane *in, const MtPlane *region)
+{
+  MtVec low = mt_splat (INFINITY), high = -low;
+  MtRange range = { INFINITY, -INFINITY };
+
+  for (size_t i = 0; i < in->count; i += MT_LANES) {
+    MtIntVec inside = mt_load_first (region->at + i, in->count - i) > 0;
+
+    low = mt_min (low, mt_select (inside, mt_load (in->at + i), low));
+    high = mt_max (high, mt_select (inside, mt_load (in->at + i), high));
+  }
+  for (int lane = 0; lane < MT_LANES; lane++)
+    range = (MtRange){ MIN (range.low, low[lane]), MAX (range.high, high[lane]) };
+  return range;
+}
+
+void
+MT_KERNEL (mt_plane_level) (const MtPlane *in, const MtPlane *region, double low, double scale,
+                            double offset, int most, MtPlane *out)
+{
+  for (size_t i = 0, count = in->count; i < count; i++) {
+    int level = (int) (region->at[i] * ((in->at[i] - low) * scale + offset));
+
+    out->at[i] = (float) MIN (level, most);
+  }
+}
+
+void
+MT_KERNEL (mt_plane_mark) (const MtPlane *levels, float level, gboolean inverted, size_t words,
+                           guint64 *bits)
+{
+  for (size_t y = 0; y < levels->height; y++)
+    for (size_t w = 0; w < words; w++) {
+      const float *from = levels->at + y * levels->width + 64 * w;
+      size_t count = MIN (levels->width - 64 * w, 64);
+      guint64 word = 0;
+
+      for (size_t x = 0; x < count; x += MT_LANES)
+        word |= (guint64) mt_lanes_below (mt_splat (level), mt_load (from + x)) << x;
+      *bits++ = (inverted ? ~word : word) & (count < 64 ? ((guint64) 1 << count) - 1 : G_MAXUINT64);
+    }
+}
+
+/* In blocks, so that single precision never adds many terms. It stops at a block's highest level.
+ */
+void
+MT_KERNEL (mt_plane_sum_above) (const MtPlane *levels, const MtPlane *values, double *sums)
+{
+  enum { BLOCK = 32 * MT_LANES, AT_ONCE = 4 };
+
+  for (size_t first = 0; first < levels->count; first += BLOCK)
+    for (int k = 0; k < MT_MOST_SETS; k += AT_ONCE) {
+      MtVec parts[AT_ONCE] = { 0 }, highest = { 0 };
+
+      for (size_t i = first; i < MIN (first + BLOCK, levels->count); i += MT_LANES) {
+        MtVec level = mt_load_first (levels->at + i, levels->count - i);
+        MtVec value = values ? mt_load (values->at + i) : mt_splat (1);
+
+        highest = mt_max (highest, level);
+        MT_UNROLL
+        for (int j = 0; j < AT_ONCE; j++)
+          parts[j] += mt_select (level > (float) (k + j), value, mt_splat (0));
+      }
+      for (int j = 0; j < AT_ONCE; j++)
+        sums[k + j] += mt_lane_sum (parts[j]);
+      if (!mt_lanes_below (mt_splat ((float) (k + AT_ONCE)), highest))
+        break;
+    }
 }

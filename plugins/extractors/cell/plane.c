@@ -109,14 +109,7 @@ mt_erode (const MtPlane *in, size_t radius)
 MtRange
 mt_range_in (const MtPlane *plane, const MtPlane *region)
 {
-  MtRange range = { INFINITY, -INFINITY };
-
-  for (size_t i = 0; i < plane->count; i++)
-    if (region->at[i]) {
-      range.low = MIN (range.low, plane->at[i]);
-      range.high = MAX (range.high, plane->at[i]);
-    }
-  return range;
+  return MT_CALL (mt_plane_range) (plane, region);
 }
 
 MtPlane *
@@ -127,10 +120,6 @@ mt_levels (const MtPlane *plane, const MtPlane *region, size_t steps, MtLevellin
   double offset = how == MT_ABOVE ? 1 - ON_THRESHOLD : 1 + ON_THRESHOLD;
   MtPlane *levels = mt_plane_like (plane);
 
-  for (size_t i = 0; i < plane->count; i++) {
-    double level = region->at[i] * (((double) plane->at[i] - range.low) * scale + offset);
-
-    levels->at[i] = (float) MIN ((int) level, (int) steps);
-  }
+  MT_CALL (mt_plane_level) (plane, region, range.low, scale, offset, (int) steps, levels);
   return levels;
 }

@@ -4,6 +4,8 @@
 #include "common/dispatch.h"
 #include <microtome.h>
 
+enum { MT_MOST_SETS = 20 };
+
 typedef struct {
   size_t width, height, count;
   float *at; /* row-major, with room for a vector past the end */
@@ -51,3 +53,16 @@ MT_KERNEL_DECLARE (void, mt_plane_extremes,
 MT_KERNEL_DECLARE (void, mt_plane_gradient, (const MtPlane *in, MtPlane *out));
 /* The sample standard deviation of each 3 x 3 square. */
 MT_KERNEL_DECLARE (void, mt_plane_deviation, (const MtPlane *in, MtPlane *out));
+
+MT_KERNEL_DECLARE (MtRange, mt_plane_range, (const MtPlane *in, const MtPlane *region));
+/* out = the whole part of (in - low) * scale + offset, at most @most, and 0 outside @region. */
+MT_KERNEL_DECLARE (void, mt_plane_level,
+                   (const MtPlane *in, const MtPlane *region, double low, double scale,
+                    double offset, int most, MtPlane *out));
+/* A bit for each pixel above @level, or if @inverted for each other one, in @words a row. */
+MT_KERNEL_DECLARE (void, mt_plane_mark,
+                   (const MtPlane *levels, float level, gboolean inverted, size_t words,
+                    guint64 *bits));
+/* Adds to sums[k] the @values, or without them ones, of the pixels above level k < MT_MOST_SETS. */
+MT_KERNEL_DECLARE (void, mt_plane_sum_above,
+                   (const MtPlane *levels, const MtPlane *values, double *sums));

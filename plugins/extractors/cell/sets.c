@@ -16,16 +16,10 @@ accumulate (const double *by_level, size_t stride)
 MtPerSet
 mt_set_sums (const MtPlane *levels, const MtPlane *values)
 {
-  /* Neighbours share a level, and would wait for each other's sum if they had only one. */
-  enum { WAYS = 4 };
-  double sums[MT_MOST_SETS + 1][WAYS] = { 0 };
+  MtPerSet sums = { 0 };
 
-  for (size_t i = 0; i < levels->count; i++)
-    sums[(int) levels->at[i]][i % WAYS] += values ? values->at[i] : 1;
-  for (size_t level = 0; level <= MT_MOST_SETS; level++)
-    for (size_t way = 1; way < WAYS; way++)
-      sums[level][0] += sums[level][way];
-  return accumulate ((const double *) sums, WAYS);
+  MT_CALL (mt_plane_sum_above) (levels, values, sums.of);
+  return sums;
 }
 
 MtPlane *

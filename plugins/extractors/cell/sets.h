@@ -1,10 +1,8 @@
-/* Measures of nested sets of pixels. Set k is the pixels whose level is above k, so one sweep over
- * a plane of levels measures all of them. */
+/* Measures of nested sets of pixels. Set k is the pixels whose level is above k, so one plane of
+ * levels holds all of them. */
 #pragma once
 
 #include "extractors/cell/plane.h"
-
-enum { MT_MOST_SETS = 20 };
 
 typedef struct {
   double of[MT_MOST_SETS];
@@ -22,16 +20,15 @@ MtPerSet mt_set_sums (const MtPlane *levels, const MtPlane *values);
 
 /* Objects are 8-connected, and holes 4-connected. A perimeter counts the pixels that have one of
  * their four neighbours outside the set. */
-typedef struct {
-  MtPerSet count, largest_area, longest_perimeter;
-} MtObjects;
+typedef enum { MT_OBJECTS, MT_OBJECTS_WITH_PERIMETERS, MT_HOLES } MtComponentKind;
 
 typedef struct {
-  MtPerSet count, area;
-} MtHoles;
+  MtPerSet count, area, largest_area, longest_perimeter;
+} MtComponents;
 
-MtObjects mt_set_objects (const MtPlane *levels, gboolean with_perimeters);
-MtHoles mt_set_holes (const MtPlane *levels);
+/* Of so many @sets from @first_set on. */
+MtComponents mt_set_components (const MtPlane *levels, size_t first_set, size_t sets,
+                                MtComponentKind kind);
 
 /* These take a whole set as one region. */
 MtPerSet mt_set_perimeters (const MtPlane *levels);

@@ -103,7 +103,8 @@ put_shapes (float *out, const MtPlane *image, const MtPlane *mask, const MtPlane
   g_autoptr (MtPlane) inner = mt_erode (levels, 2), deviation = mt_plane_like (image);
   g_autoptr (MtPlane) least = mt_least_around (image, 1), range = mt_greatest_around (image, 1);
   MtPerSet areas = mt_set_sums (levels, NULL), inner_areas = mt_set_sums (inner, NULL);
-  MtPerSet objects = mt_set_objects (levels, FALSE).count, euler = mt_set_holes (levels).count;
+  MtPerSet objects = mt_set_components (levels, 0, MT_MOST_SETS, MT_OBJECTS).count;
+  MtPerSet euler = mt_set_components (levels, 0, MT_MOST_SETS, MT_HOLES).count;
   const MtPlane *local[] = { deviation, entropy, range };
 
   MT_CALL (mt_plane_deviation) (image, deviation);
