@@ -19,6 +19,7 @@ tail_quantile (const double *values, double share, double sign)
   double tail[MT_DRAWS];
   size_t room = (size_t) (share * MT_DRAWS) + 2, kept = 0, defined = 0;
 
+  g_assert (room > 0);
   for (size_t d = 0; d < MT_DRAWS; d++) {
     double value = sign * values[d];
 

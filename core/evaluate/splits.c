@@ -273,11 +273,13 @@ cut_inner (const Splitter *splitter, MtSplit *split, GError **error)
   for (guint fold = 0; fold < folds; fold++)
     add_inner (splitter, split, parts, fold);
   return split->n_inner ||
-         mt_refuse (error,
-                    "too few samples to tune on: a training part has %zu in %zu %s, and none can "
-                    "be spared for validation; give the tuned parameters one value each",
-                    split->train.count, count_clusters (splitter, &split->train, MT_NONE),
-                    cluster_noun (splitter));
+         mt_refuse (
+             error,
+             "too few samples to validate on: a training part has %zu in %zu %s, and none can "
+             "be spared for validation; give each tuned parameter one value, and use only "
+             "selectors that do not search, with a number for keep",
+             split->train.count, count_clusters (splitter, &split->train, MT_NONE),
+             cluster_noun (splitter));
 }
 
 gboolean

@@ -24,12 +24,13 @@ typedef enum {
   MT_TASK_VIEW,
 
   /* States, which the cache can hold. */
-  MT_TASK_FIT,       /* ([view], then a training and a validation view for each holdout) */
-  MT_TASK_CLASSIFY,  /* (view, rows) fits, and predicts the targets */
-  MT_TASK_CURVE,     /* (view, rows, fit) likewise for every `count`-th number of top columns */
-  MT_TASK_DECIDE,    /* (trials..., rows to keep meanwhile...) the best of `count` candidates */
-  MT_TASK_SELECTION, /* (rows, fit) the names and scores of the `keep` top columns */
-  MT_TASK_PREVIEW,   /* (rows) their first two columns */
+  MT_TASK_FIT,        /* ([view], then a training and a validation view for each holdout) */
+  MT_TASK_CLASSIFY,   /* (view, rows) fits, and predicts the targets */
+  MT_TASK_CURVE,      /* (view, rows, fit) likewise for every `count`-th number of top columns */
+  MT_TASK_DECIDE,     /* (trials..., rows to keep meanwhile...) the best of `count` candidates */
+  MT_TASK_SELECTION,  /* (rows, fit) the names and scores of the `keep` top columns */
+  MT_TASK_SELECTIONS, /* (selection...) those of several branches, end to end */
+  MT_TASK_PREVIEW,    /* (rows) their first two columns */
 } MtTaskKind;
 
 typedef struct MtTask MtTask;

@@ -26,6 +26,7 @@ typedef struct {
   const MtStage *stage;
   int channel;
   gboolean supervised; /* a node on the way has used labels */
+  MtTask *selection;   /* of the last selector on the way, or NULL */
 } Cursor;
 
 gboolean
@@ -187,7 +188,7 @@ add_reducer (Route *route, Cursor *at, const MtStep *step)
 
   if (step->class->kind == MT_SELECTOR) {
     keep = mt_selector_searches (config) ? route->keep : mt_selector_keep (config)->keep;
-    route->final.selection =
+    at->selection =
         add (route, (MtTask){ MT_TASK_SELECTION, MT_INPUTS (at->rows, fitted), .keep = keep });
   }
   at->rows = apply (route, at->rows, fitted, keep);
@@ -245,6 +246,7 @@ add_join (Route *route, Cursor *at, const GPtrArray *steps, guint first, gboolea
   const MtStep *step = steps->pdata[first];
   size_t count = channels ? route->graph->data->channels : step->branches->len;
   g_autofree MtTask **parts = g_new (MtTask *, count);
+  g_autoptr (GPtrArray) selections = g_ptr_array_new ();
   gboolean supervised = FALSE;
   guint next = first + 1;
 
@@ -259,10 +261,16 @@ add_join (Route *route, Cursor *at, const GPtrArray *steps, guint first, gboolea
     }
     parts[i] = branch.rows;
     supervised |= branch.supervised;
+    if (branch.selection != at->selection)
+      g_ptr_array_add (selections, branch.selection);
   }
+  if (selections->len)
+    at->selection =
+        add (route, (MtTask){ MT_TASK_SELECTIONS, .inputs = (MtTask **) selections->pdata,
+                              .n_inputs = selections->len });
   *at = (Cursor){ add (route, (MtTask){ MT_TASK_JOIN, .inputs = parts, .n_inputs = count,
                                         .count = channels }),
-                  .channel = at->channel, .supervised = supervised };
+                  .channel = at->channel, .supervised = supervised, .selection = at->selection };
   return next;
 }
 
@@ -349,7 +357,7 @@ mt_plan_final (MtGraph *graph, const MtVariant *variant, const MtSplit *split, s
                   keep,
                   .final.shown = g_ptr_array_new () };
 
-  walk (&route, variant);
+  route.final.selection = walk (&route, variant).selection;
   *final = route.final;
   return mt_first_error (&route.error, 1, error);
 }

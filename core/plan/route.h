@@ -16,7 +16,7 @@ MtTask *mt_plan_decision (MtGraph *graph, const MtVariant *variant, const MtSpli
 
 typedef struct {
   MtTask *classify;
-  MtTask *selection; /* of the last selector, or NULL */
+  MtTask *selection; /* of the last selector on each branch, or NULL */
   GPtrArray *shown;  /* tasks whose states hold exhibits */
 } MtFinal;
 

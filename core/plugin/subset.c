@@ -71,6 +71,7 @@ reduce (const MtConfig *config, MtTraining *training, const MtMatrix *held_out, 
 
   *x = node ? mt_node_apply (node, training->x, error) : NULL;
   *validation = *x ? mt_node_apply (node, held_out, error) : NULL;
+  g_prefix_error (error, "before it, %s: ", config->class->name);
   training->x = *x;
   training->shape.cols = node ? node->cols : 0;
   return *validation != NULL;

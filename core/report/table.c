@@ -109,6 +109,7 @@ void
 mt_table_append_html (const MtTable *table, GString *out)
 {
   g_string_append (out, "<div class=\"scroll\"><table>\n");
+  g_assert (table->columns > 0);
   for (guint i = 0; i < table->cells->len; i++) {
     const Cell *cell = cell_at (table, i);
     const char *tag = i < table->columns ? "th" : "td";
@@ -127,6 +128,7 @@ mt_table_append_html (const MtTable *table, GString *out)
 void
 mt_table_append_latex (const MtTable *table, GString *out)
 {
+  g_assert (table->columns > 0);
   g_string_append (out, "\\begin{tabular}{");
   for (guint i = 0; i < table->columns; i++)
     g_string_append_c (out, cell_at (table, i)->align == MT_RIGHT ? 'r' : 'l');

@@ -197,6 +197,35 @@ compute_selection (MtRun *run, MtWork *work)
     scores[i] = i < ranking.count ? ranking.scores[i] : NAN;
 }
 
+/* A name that an earlier selection has gets the number of its own. */
+static void
+compute_selections (MtRun *run, MtWork *work)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GArray) scores = g_array_new (FALSE, FALSE, sizeof (double));
+
+  work->state = mt_state_new ();
+  gint32 *of = mt_state_add (work->state, "of", MT_INT32, 1, 1);
+
+  for (size_t i = 0; i < work->task->n_inputs; i++) {
+    const MtState *part = work->inputs[i]->state;
+    g_auto (GStrv) own = mt_state_get_texts (part, "names");
+
+    for (char **name = own; *name; name++) {
+      g_ptr_array_add (names, g_hash_table_contains (taken, *name)
+                                  ? g_strdup_printf ("%s#%zu", *name, i + 1)
+                                  : g_strdup (*name));
+      g_hash_table_add (taken, names->pdata[names->len - 1]);
+    }
+    g_array_append_vals (scores, mt_state_get (part, "scores")->data, g_strv_length (own));
+    *of += *(const gint32 *) mt_state_get (part, "of")->data;
+  }
+  mt_state_add_texts (work->state, "names", (const char *const *) names->pdata);
+  memcpy (mt_state_add (work->state, "scores", MT_DOUBLE, 1, scores->len), scores->data,
+          scores->len * sizeof (double));
+}
+
 static void
 compute_preview (MtRun *run, MtWork *work)
 {
@@ -251,6 +280,7 @@ mt_work_compute (MtRun *run, MtWork *work)
     [MT_TASK_CURVE] = mt_compute_curve,
     [MT_TASK_DECIDE] = mt_compute_decision,
     [MT_TASK_SELECTION] = compute_selection,
+    [MT_TASK_SELECTIONS] = compute_selections,
     [MT_TASK_PREVIEW] = compute_preview,
   };
 

@@ -2,6 +2,7 @@
 #include "base/pool.h"
 #include "evaluate/metrics.h"
 #include "plan/flow.h"
+#include "plugin/node.h"
 #include "plugin/selector.h"
 #include "plugin/subset.h"
 #include <math.h>
@@ -10,6 +11,19 @@
 #define TIE 1e-12
 
 enum { CANDIDATE, BEST, MATCH, CHOICES };
+
+/* Whether the typed sizes of the steps after a selector allow so few columns. */
+static gboolean
+suits (const MtList *followers, size_t cols, const MtTraining *training)
+{
+  for (size_t i = 0; i < followers->count; i++) {
+    MtShape shape = { MT_VECTORS, cols, NULL, training->shape.classes };
+
+    if (!mt_node_check (followers->nodes[i], &shape, training->rows, &cols, NULL))
+      return FALSE;
+  }
+  return TRUE;
+}
 
 void
 mt_compute_curve (MtRun *run, MtWork *work)
@@ -22,14 +36,19 @@ mt_compute_curve (MtRun *run, MtWork *work)
   if (!selector)
     return;
 
-  size_t points = (rows->x->cols + task->count - 1) / task->count;
+  const MtNodeClass *class = task->step->class;
+  MtTraining training = mt_view_training (work->inputs[0]->view, class, run->evaluate->seed);
+  size_t cols = rows->x->cols, first = task->count;
+
+  while (first < cols && !suits (&task->followers, first, &training))
+    first += task->count;
+  size_t points = first < cols ? (cols - first + task->count - 1) / task->count + 1 : 1;
+
   work->state = mt_state_new ();
   int *counts = mt_state_add (work->state, "counts", MT_INT32, 1, points);
   for (size_t i = 0; i < points; i++)
-    counts[i] = (int) MIN ((i + 1) * task->count, rows->x->cols);
+    counts[i] = (int) MIN (first + i * task->count, cols);
 
-  const MtNodeClass *class = task->step->class;
-  MtTraining training = mt_view_training (work->inputs[0]->view, class, run->evaluate->seed);
   g_autoptr (MtMatrix) validation = mt_matrix_pick (rows->x, targets->samples, targets->count);
   g_autoptr (MtMatrix) probabilities = NULL;
   MtCurveJob job = { task->followers,

@@ -57,8 +57,8 @@ base_distances (const Search *search, size_t row)
 
   if (search->missing.count)
     MT_CALL (mt_add_distances)
-    (kept, search->summed ? kept : NULL, &search->missing, search->validation->row[row], 0,
-     search->voters.stride);
+  (kept, search->summed ? kept : NULL, &search->missing, search->validation->row[row], 0,
+   search->voters.stride);
   return search->summed + search->missing.count ? kept : NULL;
 }
 

@@ -300,8 +300,8 @@ decide (const Search *search)
 
         if (coef != 0 && !known++)
           MT_CALL (mt_gaussians)
-          (search->sums, distances_to (search, search->starts[class] + i, search->classes),
-           search->gamma, count);
+        (search->sums, distances_to (search, search->starts[class] + i, search->classes),
+         search->gamma, count);
         if (coef != 0)
           MT_CALL (mt_add_scaled) (values + m * count, coef, search->sums, count);
       }

@@ -124,8 +124,9 @@ fill_slots (MtWorkingSet *set, const guint32 *slots, const guint32 *places, size
 static size_t
 admit_violators (MtWorkingSet *set, double level)
 {
-  size_t most = MAX (set->count / (set->count < MT_WORKING_ROWS ? 3 : 2), LEAST_ENTRY), count, added;
-  g_autofree guint32 *places = g_new (guint32, most), *slots = g_new (guint32, most);
+  size_t most = MAX (set->count / (set->count < MT_WORKING_ROWS ? 3 : 2), LEAST_ENTRY), count,
+         added;
+  g_autofree guint32 *places = g_new (guint32, most), *slots = g_new0 (guint32, most);
 
   count = pick_violators (set, 1, level, most / 2, places);
   count += pick_violators (set, -1, level, most / 2, places + count);

@@ -151,7 +151,7 @@ void
 mt_batch_fill (MtBatch *batch, const MtGrid *grid, MtCursor *cursor, MtDescribe describe,
                void *data)
 {
-  g_autofree guint32 *columns = g_new (guint32, grid->cols);
+  g_autofree guint32 *columns = g_new0 (guint32, grid->cols);
 
   for (size_t row = 0; row < grid->rows; row++) {
     size_t count = mt_cursor_take (cursor, grid, row, columns);

@@ -1,4 +1,5 @@
 /* Two forests, each as a classifier and as a selector. */
+#include "common/limits.h"
 #include "forests/forest.h"
 
 #define BREIMAN "Breiman L (2001). Random forests. Machine Learning 45, 5-32."
@@ -43,13 +44,7 @@ static const MtParam uniform_params[] = {
 static gboolean
 check_candidates (const void *params, const MtShape *in, size_t rows, size_t *cols, GError **error)
 {
-  int candidates = ((const MtForestParams *) params)->candidates;
-
-  return !in->cols || candidates <= (gssize) in->cols ||
-         mt_refuse (
-             error,
-             "candidates is %d, but it gets only %zu columns; use at most that many, or auto",
-             candidates, in->cols);
+  return mt_check_columns ("candidates", ((const MtForestParams *) params)->candidates, in, error);
 }
 
 static double *

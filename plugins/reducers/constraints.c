@@ -105,7 +105,7 @@ mt_representation_constraints (const MtMatrix *gram, const guint32 *labels, size
                                const MtList *neighbours)
 {
   size_t rows = gram->rows, most = 1, together = 0;
-  g_autofree Nearest *nearest = g_new (Nearest, classes);
+  g_autofree Nearest *nearest = g_new0 (Nearest, classes);
   g_autofree float *squares = g_new (float, rows);
 
   for (size_t q = 0; q < neighbours->count; q++) {

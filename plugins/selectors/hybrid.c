@@ -166,7 +166,7 @@ static const MtNodeClass hybrid_class = {
   .traits = MT_USES_LABELS | MT_VALIDATES | MT_FINDS_SET | MT_WANTS_STANDARD,
   .summary = "Keeps the columns that several filters agree on and that raise the validation score",
   .method = "Features on which the filters {filters} agreed were kept if they raised the "
-            "validation score of {classifier}.",
+            "validation score of {classifier} (kept: {keep}).",
   .citation = MT_HEP2_CITATION,
   .params = params,
   .params_size = sizeof (Hybrid),

@@ -1,5 +1,6 @@
 /* Multi-cluster feature selection (Cai, Zhang and He 2010): embeds the rows by the spectrum of
  * their neighbour graph, and asks the lasso which columns explain that embedding. */
+#include "common/limits.h"
 #include "selectors/lasso.h"
 #include "selectors/unlabelled.h"
 #include <cblas.h>
@@ -75,7 +76,7 @@ join_neighbours (Graph *graph, const MtVarying *varying, size_t k)
   g_autofree MtNeighbour *neighbours = mt_varying_neighbours (varying, k);
   double width = fmax (mean_distance (varying), G_MINFLOAT);
 
-  for (size_t i = 0; i < graph->rows * k; i++) {
+  for (size_t i = 0; k > 0 && i < graph->rows * k; i++) {
     /* The floor leaves a far outlier a degree to divide by. */
     Edge edge = { i / k, neighbours[i].row,
                   exp (-fmin (neighbours[i].distance / (2 * width * width), 20)) };
@@ -125,8 +126,9 @@ embed (const Mcfs *mcfs, const MtVarying *varying, size_t count)
   join_neighbours (&graph, varying, MIN ((size_t) mcfs->neighbours, rows - 1));
   mt_leading_eigenvectors (&(MtOperator){ rows, spread_along_edges, &graph }, vectors, count,
                            DEPTH);
-  for (size_t i = 0; i < count * rows; i++)
-    vectors[i] /= roots[i % rows];
+  for (size_t k = 0; k < count; k++)
+    for (size_t i = 0; i < rows; i++)
+      vectors[k * rows + i] /= roots[i];
   return vectors;
 }
 
@@ -152,6 +154,13 @@ take_largest (double *values, size_t count, size_t cols)
 {
   for (size_t i = 0; i < count * cols; i++)
     values[i % cols] = fmax (fabs (values[i % cols]), fabs (values[i]));
+}
+
+static gboolean
+mcfs_check (const void *parameters, const MtShape *in, size_t rows, size_t *cols, GError **error)
+{
+  return mt_check_square (parameters, in, rows, cols, error) &&
+         mt_check_columns ("nonzero", ((const Mcfs *) parameters)->nonzero, in, error);
 }
 
 static gboolean
@@ -194,7 +203,7 @@ static const MtNodeClass mcfs_class = {
               "KDD, 333-342.",
   .params = params,
   .params_size = sizeof (Mcfs),
-  .check = mt_check_square,
+  .check = mcfs_check,
   .fit = mcfs_fit,
 };
 

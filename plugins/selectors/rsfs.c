@@ -2,6 +2,7 @@
  * random subsets scored that held it. Dummies, which are drawn alike but never reach the
  * classifier, show what relevance comes by chance. */
 #include "common/citations.h"
+#include "common/limits.h"
 #include "common/sample.h"
 #include <math.h>
 
@@ -96,23 +97,37 @@ is_steady (Tally *tally)
   return mean > 0 && variance <= STEADY * STEADY * mean * mean;
 }
 
-/* On a fresh sample of one holdout's rows. */
+/* On a fresh sample of each holdout. They are scored together, since one alone can lack a class. */
 static gboolean
-score_batch (const Rsfs *rsfs, const MtHoldout *holdout, MtMetric metric, const MtTrials *trials,
-             MtRandom *random, double *scores, GError **error)
+score_batch (const Rsfs *rsfs, const MtTraining *training, const MtTrials *trials, MtRandom *random,
+             double *scores, GError **error)
 {
-  MtTraining held_out = { .shape = holdout->training->shape,
-                          .rows = holdout->x->rows,
-                          .x = holdout->x,
-                          .labels = holdout->labels };
-  g_autoptr (MtSample) trained =
-      mt_sample_new (holdout->training, MIN ((size_t) rsfs->rows, holdout->training->rows), random);
-  g_autoptr (MtSample) scored =
-      mt_sample_new (&held_out, MIN ((size_t) rsfs->rows / 2, held_out.rows), random);
-  MtHoldout sampled = { &trained->training, scored->x, scored->labels };
-  g_autoptr (MtSubset) subset = mt_subset_new (rsfs->classifier, &sampled, 1, metric);
+  size_t count = training->n_holdouts, each = MAX ((size_t) rsfs->rows / 2 / count, 1);
+  g_autoptr (GPtrArray) samples = g_ptr_array_new_with_free_func ((GDestroyNotify) mt_sample_free);
+  g_autofree MtHoldout *sampled = g_new (MtHoldout, count);
+
+  for (size_t h = 0; h < count; h++) {
+    const MtHoldout *whole = &training->holdouts[h];
+    MtTraining held_out = {
+      .shape = training->shape, .rows = whole->x->rows, .x = whole->x, .labels = whole->labels
+    };
+    MtSample *trained =
+        mt_sample_new (whole->training, MIN ((size_t) rsfs->rows, whole->training->rows), random);
+    MtSample *scored = mt_sample_new (&held_out, MIN (each, held_out.rows), random);
+
+    g_ptr_array_add (samples, trained);
+    g_ptr_array_add (samples, scored);
+    sampled[h] = (MtHoldout){ &trained->training, scored->x, scored->labels };
+  }
+  g_autoptr (MtSubset) subset = mt_subset_new (rsfs->classifier, sampled, count, training->metric);
 
   return mt_subset_try (subset, trials, scores, error);
+}
+
+static gboolean
+rsfs_check (const void *parameters, const MtShape *in, size_t rows, size_t *cols, GError **error)
+{
+  return mt_check_columns ("size", ((const Rsfs *) parameters)->size, in, error);
 }
 
 static gboolean
@@ -130,12 +145,11 @@ rsfs_fit (const void *parameters, const MtTraining *training, MtState *state, GE
 
   do {
     MtTrials trials = { MIN (BATCH, rsfs->trials - tally.trials), size, columns };
-    const MtHoldout *holdout = &training->holdouts[tally.trials / BATCH % training->n_holdouts];
     double scores[BATCH];
 
     for (size_t i = 0; i < trials.count * size; i++)
       columns[i] = mt_random_below (&random, cols);
-    if (!score_batch (rsfs, holdout, training->metric, &trials, &random, scores, error))
+    if (!score_batch (rsfs, training, &trials, &random, scores, error))
       return FALSE;
     add_batch (&tally, &trials, scores, &random);
   } while (tally.trials < (size_t) rsfs->trials && !is_steady (&tally));
@@ -151,10 +165,11 @@ static const MtNodeClass rsfs_class = {
   .traits = MT_USES_LABELS | MT_VALIDATES | MT_FINDS_SET | MT_WANTS_STANDARD,
   .summary = "Random subset feature selection around any classifier",
   .method = "Features were chosen by their relevance in random subsets, by the validation score of "
-            "{classifier}.",
+            "{classifier} (kept: {keep}).",
   .citation = MT_POHJALAINEN_CITATION,
   .params = params,
   .params_size = sizeof (Rsfs),
+  .check = rsfs_check,
   .fit = rsfs_fit,
 };
 

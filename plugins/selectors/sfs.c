@@ -97,7 +97,7 @@ static const MtNodeClass sfs_class = {
   .traits = MT_USES_LABELS | MT_VALIDATES | MT_FINDS_SET | MT_WANTS_STANDARD,
   .summary = "Sequential forward selection around any classifier",
   .method = "Features were chosen by sequential forward selection, by the validation score of "
-            "{classifier}.",
+            "{classifier} (kept: {keep}).",
   .citation = MT_POHJALAINEN_CITATION,
   .params = params,
   .params_size = sizeof (Sfs),

@@ -10,8 +10,7 @@ static const char *const spellings[] = {
   "Results of March,,\n,,\n Label ,x,y\n\na,1.5,-20\n,,\nb,0.25,4000\n\n",
   "label;x;y\na;1,5;-20\nb;0,25;4000\n",
   "label\tx\ty\na\t1.5\t-20\nb\t0.25\t4000\n",
-  "label, x, y,\na, 15e-1, \xe2\x88\x92"
-  "20,\nb, .25, +4E3,\n",
+  "label, x, y,\na, 15e-1, \u221220,\nb, .25, +4E3,\n",
   " ,x,y,label\n1,1.5,-20,a\n2,0.25,4000,b\n",
   "ImageNumber,Metadata_Well,path,x,blank,y,label\n7,3,a.png,1.5,,-20,a\n9,8,b.png,0.25,NA,4000,"
   "b\n",

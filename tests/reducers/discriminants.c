@@ -60,7 +60,7 @@ START_TEST (lda_solves_its_eigenproblem)
   g_autofree guint32 *labels = cyclic_labels (rows, classes);
   g_autoptr (MtNode) node = fit_node ("lda", training_of (MT_VECTORS, x, labels));
   const float *axes = mt_state_get (node->state, "axes")->data;
-  g_autofree double *mean = g_new (double, cols);
+  g_autofree double *mean = g_new0 (double, x->cols);
   double rho = 0, previous = 1;
 
   for (size_t j = 0; j < cols; j++) {

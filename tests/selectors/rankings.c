@@ -75,6 +75,8 @@ END_TEST
 /* Few rows, repeated rows and columns, and columns that are all constant. */
 START_TEST (degenerate_tables_are_ranked)
 {
+  g_autofree char *name = g_strndup (cases[_i].step, strcspn (cases[_i].step, ":"));
+
   for (guint64 seed = 0; seed < 12; seed++) {
     size_t rows = 3 + seed * seed / 4, cols = 1 + seed % 5 * 4;
     g_autoptr (MtMatrix) x = random_matrix (rows, cols, seed);
@@ -83,7 +85,7 @@ START_TEST (degenerate_tables_are_ranked)
       labels[i / cols] = i / cols % 2;
       x->row[0][i] = seed % 4 ? roundf (x->row[i / cols / 2][i % cols / 2 * 2]) : 1;
     }
-    g_autoptr (MtNode) node = fit_node (cases[_i].step, training_of (MT_VECTORS, x, labels));
+    g_autoptr (MtNode) node = fit_node (name, training_of (MT_VECTORS, x, labels));
     MtRanking ranking = mt_ranking_get (node->state);
 
     ck_assert_uint_eq (node->cols, cols);

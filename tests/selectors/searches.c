@@ -145,6 +145,52 @@ START_TEST (keep_follows_the_curve)
 }
 END_TEST
 
+START_TEST (a_search_skips_counts_that_later_steps_refuse)
+{
+  write_table ("t.csv", (TableShape){ 60, 8, 2, 0, 1 });
+  write_text ("p.yaml", "pipeline: [anova, pca: {dims: 5}, svm]");
+  microtome (0, "run p.yaml t.csv");
+  ck_assert_double_eq (csv_number ("results/curves.csv", "features", 0), 5);
+  ck_assert_double_eq (csv_number ("results/curves.csv", "features", 3), 8);
+  assert_contains (microtome (2, "run p.yaml t.csv --set pca.dims=9"), "pca: dims is 9");
+}
+END_TEST
+
+START_TEST (every_branch_lists_its_selection)
+{
+  write_table ("t.csv", (TableShape){ 60, 8, 3, 0, 1 });
+  write_text ("p.yaml", "pipeline: [concat: [[anova: {keep: 3}], [chi2: {keep: 1}]], "
+                        "knn]\nevaluate: {split: [70, 30]}");
+  microtome (0, "run p.yaml t.csv");
+  g_auto (GStrv) features = csv_column ("results/selected.csv", "feature");
+  g_autofree char *again = g_strconcat (features[0], "#2", NULL);
+
+  ck_assert_uint_eq (g_strv_length (features), 4);
+  ck_assert_str_eq (features[3], again);
+}
+END_TEST
+
+/* Each holdout has one class, and so no AUC of its own. */
+START_TEST (rsfs_pools_its_holdouts)
+{
+  MtTraining training = *validating ();
+  MtHoldout holdouts[60];
+  MtMatrix rows[G_N_ELEMENTS (holdouts)];
+
+  for (size_t h = 0; h < G_N_ELEMENTS (holdouts); h++) {
+    rows[h] = mt_matrix_slice (held->x, h, 1);
+    holdouts[h] = (MtHoldout){ training.holdouts->training, &rows[h], held->labels + h };
+  }
+  training.holdouts = holdouts;
+  training.n_holdouts = G_N_ELEMENTS (holdouts);
+  training.metric = MT_AUC;
+  g_autoptr (MtNode) node = fit_node ("rsfs: {trials: 250, rows: 60}", &training);
+  MtRanking ranking = mt_ranking_get (node->state);
+
+  ck_assert (ranking.chosen >= 2 && ranking.order[0] < SIGNALS && ranking.order[1] < SIGNALS);
+}
+END_TEST
+
 START_TEST (forests_find_the_signal_in_madelon)
 {
   static const char signal[] = " f29 f49 f65 f106 f129 f154 f242 f282 f319 f337 f339 f379 f434 "
@@ -178,6 +224,9 @@ test_suite (void)
   tcase_add_test (tcase, hybrid_follows_the_papers_steps);
   tcase_add_loop_test (tcase, wrappers_find_the_signal_with_any_classifier, 0, 4);
   tcase_add_loop_test (tcase, keep_follows_the_curve, 0, 2);
+  tcase_add_test (tcase, a_search_skips_counts_that_later_steps_refuse);
+  tcase_add_test (tcase, every_branch_lists_its_selection);
+  tcase_add_test (tcase, rsfs_pools_its_holdouts);
   if (have_real_data ())
     tcase_add_test (tcase, forests_find_the_signal_in_madelon);
   return suite;

@@ -51,7 +51,7 @@ add_runs (Labelling *l, size_t y, size_t set)
   guint64 carry = 0;
   guint32 start = 0;
 
-  if (count + width > l->room)
+  if (!l->runs || count + width > l->room)
     l->runs = g_renew (Run, l->runs, l->room = 2 * count + 8 * width);
   for (size_t w = 0; w < l->words; carry = words[w++] >> 63)
     for (guint64 turns = words[w] ^ (words[w] << 1 | carry); turns; turns &= turns - 1) {
