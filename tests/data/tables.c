@@ -12,8 +12,7 @@ static const char *const spellings[] = {
   "label\tx\ty\na\t1.5\t-20\nb\t0.25\t4000\n",
   "label, x, y,\na, 15e-1, \u221220,\nb, .25, +4E3,\n",
   " ,x,y,label\n1,1.5,-20,a\n2,0.25,4000,b\n",
-  "ImageNumber,Metadata_Well,path,x,blank,y,label\n7,3,a.png,1.5,,-20,a\n9,8,b.png,0.25,NA,4000,"
-  "b\n",
+  "ImageNumber,Metadata_A,path,x,z,y,label\n7,3,a.png,1.5,,-20,a\n9,8,b.png,.25,NA,4e3,b\n",
 };
 
 START_TEST (every_spelling_gives_the_same_table)
