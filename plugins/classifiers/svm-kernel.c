@@ -17,7 +17,7 @@ typedef gint64 WideBits __attribute__ ((vector_size (8 * WIDE_LANES), aligned (8
 MT_INLINE Wide
 widen (const float *from)
 {
-  Wide wide;
+  Wide wide = { 0 };
 
   for (int i = 0; i < WIDE_LANES; i++)
     wide[i] = from[i];
