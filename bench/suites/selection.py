@@ -26,13 +26,13 @@ def read_table(bench: Bench, name: str) -> list[Row]:
     return [{key: row[key] for key in row if key != "id"} for row in read_rows(path)]
 
 
-def with_parts(rows: list[Row], tested: Row) -> list[Row]:
-    """The same test rows as microtome's, and a stratified draw of as many training rows."""
+def draw_parts(rows: list[Row], tested: Row) -> list[str]:
+    """The test rows of microtome's split, and a stratified 4 to 3 cut of the others."""
     rest = [index for index in range(len(rows)) if str(index + 1) not in tested]
     random.Random(0).shuffle(rest)
     rest.sort(key=lambda index: rows[index]["label"])
     parts = {index: "validation" if place % 7 % 2 else "train" for place, index in enumerate(rest)}
-    return [{"part": parts.get(index, "test")} | row for index, row in enumerate(rows)]
+    return [parts.get(index, "test") for index in range(len(rows))]
 
 
 def run_peer(job: str, engine: str, table: Path) -> PeerRun:
@@ -44,22 +44,30 @@ def run_peer(job: str, engine: str, table: Path) -> PeerRun:
 
 
 def race(bench: Bench, job: str, name: str, rows: list[Row]) -> Iterator[Row]:
+    """A search needs microtome's own validation share; other jobs get the peer's very rows."""
     steps, engines = JOBS[job]
     pipeline, table = bench.pipeline(*steps), bench.write_csv(rows)
-    split = ["--set", "evaluate.split=[40,30,30]", "--set", "evaluate.metric=accuracy"]
+    options = ["--set", "evaluate.metric=accuracy", "--set", "evaluate.split=[40,30,30]"]
+    drawn = bench.microtome(bench.pipeline("knn"), table, *options, folds=None)
+    parted = list(zip(draw_parts(rows, drawn.folds()), rows, strict=True))
+    their_table = bench.write_csv([{"part": part} | row for part, row in parted])
+    if job not in ("curve", "sfs"):
+        table, test = (
+            bench.write_csv([row for part, row in parted if part == wanted])
+            for wanted in ("train", "test")
+        )
+        options[-1] = f"evaluate.test={test}"
 
     def one_round() -> Iterator[Run]:
-        ours = bench.microtome(pipeline, table, *split, folds=None)
-        yield ours
-        yield measure(["microtome", "check", pipeline, table, *split])
-        parted = bench.write_csv(with_parts(rows, ours.folds()))
-        yield from (run_peer(job, engine, parted).timed_inside() for engine in engines)
+        yield bench.microtome(pipeline, table, *options, folds=None)
+        yield measure(["microtome", "check", pipeline, table, *options])
+        yield from (run_peer(job, engine, their_table).timed_inside() for engine in engines)
 
     ours, reading, *peers = bench.medians(one_round)
     seconds = ours.seconds - reading.seconds
     scored = ours
     if job == "importance":
-        scored = bench.microtome(bench.pipeline("forest"), table, *split, folds=None)
+        scored = bench.microtome(bench.pipeline("forest"), table, *options, folds=None)
     for engine, theirs in zip(engines, peers, strict=True):
         both = f"{percent(scored.scores()['accuracy'])} / {percent(theirs.result('accuracy'))}"
         yield {
