@@ -1,10 +1,7 @@
 /* Tests of significance on plain numbers. Every p is two-sided. */
 #pragma once
 
-#include <microtome/base.h>
-
-/* Scores closer than this differ only by the order of their sums. */
-#define MT_SAME_SCORE 1e-12
+#include <microtome/training.h>
 
 typedef struct {
   double statistic, p;

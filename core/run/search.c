@@ -7,9 +7,6 @@
 #include "plugin/subset.h"
 #include <math.h>
 
-/* Scores closer than this are equal, and differ by rounding alone. */
-#define TIE 1e-12
-
 enum { CANDIDATE, BEST, MATCH, CHOICES };
 
 /* Whether the typed sizes of the steps after a selector allow so few columns. */
@@ -144,7 +141,7 @@ first_reaching (const Candidate *candidate, double score)
 {
   size_t point = 0;
 
-  while (point + 1 < candidate->points && !(candidate->scores[point] >= score - TIE))
+  while (point + 1 < candidate->points && !(candidate->scores[point] >= score - MT_SAME_SCORE))
     point++;
   return (gint32) point;
 }
@@ -158,7 +155,7 @@ mt_compute_decision (MtRun *run, MtWork *work)
   gint32 *choice = mt_state_add (work->state, "choice", MT_INT32, 1, CHOICES);
   for (size_t i = 1; i < work->task->count; i++) {
     Candidate other = score_candidate (run, work, i);
-    gboolean better = highest (&other) > highest (&best) + TIE;
+    gboolean better = highest (&other) > highest (&best) + MT_SAME_SCORE;
 
     g_free (better ? best.scores : other.scores);
     if (better) {

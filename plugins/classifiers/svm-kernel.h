@@ -12,6 +12,22 @@ typedef struct {
   float gamma, coef0;
 } MtKernelFunction;
 
+/* @gamma, or for MT_AUTO, 1 over the columns' summed @variance. */
+static inline float
+mt_choose_gamma (double gamma, double variance)
+{
+  if (gamma != MT_AUTO)
+    return gamma;
+  return variance > G_MINFLOAT ? 1 / variance : 1;
+}
+
+/* There is a machine for each. */
+static inline size_t
+mt_count_pairs (size_t classes)
+{
+  return classes * (classes - 1) / 2;
+}
+
 /* Turns @dots, the products of one centred row with a padded @count of others, into the kernel's
  * values. Each row brings a term: the product plus both terms is -|x - y|^2 / 2 for the RBF
  * kernel, and x.y for the polynomial. */

@@ -6,7 +6,6 @@
 #include "classifiers/smo.h"
 #include "classifiers/svm-kernel.h"
 #include "common/moments.h"
-#include <float.h>
 #include <math.h>
 
 /* Looser than a fit's; it moves decision values by about this much. */
@@ -43,12 +42,6 @@ part_size (const Search *search, size_t part)
 }
 
 static size_t
-count_machines (const Search *search)
-{
-  return search->classes * (search->classes - 1) / 2;
-}
-
-static size_t
 row_of (const Search *search, const Machine *machine, size_t member)
 {
   size_t firsts = part_size (search, machine->first);
@@ -81,7 +74,7 @@ lay_out (Search *search, const MtHoldout *holdout)
 static void
 add_machines (Search *search)
 {
-  Machine *machine = search->machines = g_new (Machine, count_machines (search));
+  Machine *machine = search->machines = g_new (Machine, mt_count_pairs (search->classes));
 
   for (guint32 first = 0; first < search->classes; first++)
     for (guint32 second = first + 1; second < search->classes; second++, machine++) {
@@ -123,7 +116,7 @@ mt_svm_search_free (void *data)
 {
   Search *search = data;
 
-  for (size_t m = 0; m < count_machines (search); m++)
+  for (size_t m = 0; m < mt_count_pairs (search->classes); m++)
     mt_dual_free (search->machines[m].dual);
   g_free (search->machines);
   g_free (search->variances);
@@ -282,9 +275,9 @@ static double *
 decide (const Search *search)
 {
   size_t count = part_size (search, search->classes), offset;
-  double *values = mt_alloc (count_machines (search) * count, sizeof (double));
+  double *values = mt_alloc (mt_count_pairs (search->classes) * count, sizeof (double));
 
-  for (size_t m = 0; m < count_machines (search); m++) {
+  for (size_t m = 0; m < mt_count_pairs (search->classes); m++) {
     double bias = mt_dual_bias (search->machines[m].dual);
 
     for (size_t i = 0; i < count; i++)
@@ -316,7 +309,7 @@ vote (const Search *search, guint32 *predicted)
   size_t count = part_size (search, search->classes);
   g_autofree double *values = decide (search), *votes = g_new0 (double, search->classes *count);
 
-  for (size_t m = 0; m < count_machines (search); m++) {
+  for (size_t m = 0; m < mt_count_pairs (search->classes); m++) {
     double *first = votes + search->machines[m].first * count;
     double *second = votes + search->machines[m].second * count;
 
@@ -359,10 +352,8 @@ mt_svm_search_predict (void *data, const guint32 *base, size_t n_base, const MtT
     double variance =
         summed_variance (search, &search->base) + summed_variance (search, &search->extra);
 
-    search->gamma = (float) (search->fixed_gamma != MT_AUTO ? search->fixed_gamma
-                             : variance > FLT_MIN           ? 1 / variance
-                                                            : 1);
-    for (size_t m = 0; m < count_machines (search); m++)
+    search->gamma = mt_choose_gamma (search->fixed_gamma, variance);
+    for (size_t m = 0; m < mt_count_pairs (search->classes); m++)
       solve (search, &search->machines[m]);
     vote (search, predicted + t * search->validation_rows);
   }

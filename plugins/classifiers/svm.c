@@ -8,7 +8,6 @@
 #include "classifiers/machine.h"
 #include "classifiers/svm-search.h"
 #include "common/gram-kernel.h"
-#include <float.h>
 #include <math.h>
 
 /* Columns of weights, and support vectors, that are taken at a time to stay in cache. */
@@ -37,12 +36,6 @@ static const MtParam params[] = {
     .help = "Constant in the polynomial kernel" },
   { 0 }
 };
-
-static size_t
-count_pairs (size_t classes)
-{
-  return classes * (classes - 1) / 2;
-}
 
 static MtKernelFunction
 kernel_function (const Svm *svm, float gamma)
@@ -90,9 +83,9 @@ train_machine (size_t index, void *data)
 static void
 train_machines (Fit *fit, size_t classes)
 {
-  MtMachine *machine = fit->machines = g_new0 (MtMachine, count_pairs (classes));
+  MtMachine *machine = fit->machines = g_new0 (MtMachine, mt_count_pairs (classes));
 
-  fit->n_machines = count_pairs (classes);
+  fit->n_machines = mt_count_pairs (classes);
   for (guint32 first = 0; first < classes; first++)
     for (guint32 second = first + 1; second < classes; second++)
       *machine++ = (MtMachine){ .first = first, .second = second };
@@ -194,14 +187,6 @@ store_model (Fit *fit, MtState *state)
     store_support (fit, state);
 }
 
-static float
-choose_gamma (const Svm *svm, const MtSpread *spread)
-{
-  if (svm->gamma != MT_AUTO)
-    return svm->gamma;
-  return spread->variance > FLT_MIN ? 1 / spread->variance : 1;
-}
-
 /* Over few columns, working a product out again is faster than fetching it from a large matrix. */
 static gboolean
 wants_gram (const Svm *svm, const MtMatrix *x)
@@ -231,7 +216,7 @@ svm_fit (const void *parameters, const MtTraining *training, MtState *state, GEr
     fit.problem.folds = folds = mt_training_folds (training, MT_CALIBRATION_FOLDS, training->seed);
   fit.problem.terms = terms =
       kernel_terms (svm->kernel, training->x, spread->mean, spread->squares);
-  fit.problem.function = kernel_function (svm, choose_gamma (svm, spread));
+  fit.problem.function = kernel_function (svm, mt_choose_gamma (svm->gamma, spread->variance));
 
   train_machines (&fit, training->shape.classes);
   store_model (&fit, state);
@@ -265,7 +250,7 @@ svm_open (MtNode *node, GError **error)
 static void
 add_linear (const MtNode *node, const MtMatrix *centred, double *values)
 {
-  g_autoptr (MtMatrix) dots = mt_matrix_new (centred->rows, count_pairs (node->cols));
+  g_autoptr (MtMatrix) dots = mt_matrix_new (centred->rows, mt_count_pairs (node->cols));
 
   mt_product (centred, node->prepared, NULL, dots);
   for (size_t m = 0; m < dots->cols; m++)
@@ -283,7 +268,7 @@ add_support (const MtNode *node, const MtMatrix *centred, const float *terms, do
   const double *coef = stored (node, "coef");
   const float *vector_terms = stored (node, "terms"), *gamma = stored (node, "gamma");
   MtKernelFunction function = kernel_function (node->params, *gamma);
-  size_t machines = count_pairs (node->cols), stride = mt_padded (centred->rows);
+  size_t machines = mt_count_pairs (node->cols), stride = mt_padded (centred->rows);
   g_autoptr (MtMatrix) vectors = mt_matrix_wrap (array->data, array->rows, array->cols);
   g_autoptr (MtMatrix) kernel = mt_matrix_new (MIN (VECTOR_BLOCK, array->rows), stride);
   g_autoptr (MtPanel) samples = mt_panel_new (centred, MT_FULL);
@@ -312,7 +297,7 @@ svm_apply (const MtNode *node, const MtMatrix *in, MtMatrix *out, GError **error
   const Svm *svm = node->params;
   const float *mean = stored (node, "mean");
   const double *bias = stored (node, "bias");
-  size_t machines = count_pairs (node->cols), stride = mt_padded (in->rows);
+  size_t machines = mt_count_pairs (node->cols), stride = mt_padded (in->rows);
   g_autofree double *values = mt_alloc (machines * stride, sizeof (double));
   g_autofree float *squares = g_new (float, in->rows);
   g_autoptr (MtMatrix) centred = mt_centred (in, mean, squares);

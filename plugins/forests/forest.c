@@ -36,7 +36,7 @@ grow (size_t index, void *data)
   const guint32 *undrawn = (const guint32 *) grown.tree.undrawn->data;
   g_autoptr (MtMatrix) x = mt_matrix_pick (training->x, undrawn, grown.tree.undrawn->len);
 
-  if (forest->watches_errors) {
+  if (forest->watches_errors || forest->importance == MT_BY_PERMUTATION) {
     grown.classes = g_new (guint32, x->rows);
     mt_tree_classify (root, x, grown.classes);
   }
@@ -46,7 +46,7 @@ grow (size_t index, void *data)
     for (size_t i = 0; i < x->rows; i++)
       labels[i] = training->labels[undrawn[i]];
     grown.importances = g_new0 (double, x->cols);
-    mt_tree_add_losses (root, x, labels, &random, grown.importances);
+    mt_tree_add_losses (root, x, labels, grown.classes, &random, grown.importances);
   }
   forest->batch[index] = grown;
 }

@@ -161,16 +161,14 @@ classify_altered (const MtTreeNode *root, const MtTreeNode *node, const float *r
  * column's shuffle is a turn of that ring by an amount of its own. */
 void
 mt_tree_add_losses (const MtTreeNode *root, const MtMatrix *x, const guint32 *labels,
-                    MtRandom *random, double *losses)
+                    const guint32 *classes, MtRandom *random, double *losses)
 {
   g_autofree guint32 *ring = mt_random_permutation (random, x->rows);
   g_autofree guint32 *turns = g_new (guint32, x->cols), *left_at = g_new0 (guint32, x->cols);
-  g_autofree guint32 *classes = g_new (guint32, x->rows);
   double share = 1 / (double) x->rows;
 
   for (size_t j = 0; j < x->cols; j++)
     turns[j] = 1 + mt_random_below (random, MAX (x->rows, 2) - 1);
-  mt_tree_classify (root, x, classes);
   for (size_t i = 0; i < x->rows; i++) {
     const float *row = x->row[ring[i]];
     guint32 label = labels[ring[i]];

@@ -72,6 +72,7 @@ mt_tree_next (const MtTreeNode *root, const MtTreeNode *node, float value)
 
 void mt_tree_classify (const MtTreeNode *root, const MtMatrix *x, guint32 *classes);
 
-/* Adds to each column's @losses how much the accuracy on @x falls when that column is shuffled. */
+/* Adds to each column's @losses how much the accuracy on @x falls when that column is shuffled.
+ * @classes are those of mt_tree_classify(). */
 void mt_tree_add_losses (const MtTreeNode *root, const MtMatrix *x, const guint32 *labels,
-                         MtRandom *random, double *losses);
+                         const guint32 *classes, MtRandom *random, double *losses);

@@ -19,9 +19,9 @@ typedef struct {
 } Space;
 
 double *
-mt_random_vectors (size_t count, size_t size, guint64 seed)
+mt_random_vectors (size_t count, size_t size)
 {
-  MtRandom random = mt_random_stream (seed, 0);
+  MtRandom random = mt_random_stream (0, 0);
   double *vectors = g_new (double, count *size);
 
   for (size_t i = 0; i < count * size; i++)

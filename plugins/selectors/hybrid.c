@@ -4,9 +4,6 @@
 #include "common/citations.h"
 #include <microtome.h>
 
-/* Scores closer than this differ by rounding alone. */
-#define TIE 1e-12
-
 typedef struct {
   MtList filters;
   const MtConfig *classifier;
@@ -113,7 +110,7 @@ choose (Vote *vote, MtSubset *subset, GError **error)
         continue;
       if (!mt_subset_try (subset, &(MtTrials){ 1, 1, &c->column }, &score, error))
         return FALSE;
-      if (score > best + TIE) {
+      if (score > best + MT_SAME_SCORE) {
         best = score;
         enter (vote, c);
         mt_subset_add (subset, &c->column, 1);

@@ -131,7 +131,7 @@ inffs_fit (const void *parameters, const MtTraining *training, MtState *state, G
 
   if (varying->cols) {
     g_autoptr (MtMatrix) edges = edge_weights (inffs, training->x, varying);
-    g_autofree double *start = mt_random_vectors (1, varying->cols, 0);
+    g_autofree double *start = mt_random_vectors (1, varying->cols);
     double largest = mt_leading_eigenvectors (&(MtOperator){ varying->cols, follow_edges, edges },
                                               start, 1, DEPTH);
 

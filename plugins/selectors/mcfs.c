@@ -120,7 +120,7 @@ embed (const Mcfs *mcfs, const MtVarying *varying, size_t count)
   size_t rows = varying->rows;
   g_autoptr (GArray) edges = g_array_new (FALSE, FALSE, sizeof (Edge));
   g_autofree double *roots = g_new0 (double, rows);
-  double *vectors = mt_random_vectors (count, rows, 0);
+  double *vectors = mt_random_vectors (count, rows);
   Graph graph = { rows, edges, roots };
 
   join_neighbours (&graph, varying, MIN ((size_t) mcfs->neighbours, rows - 1));

@@ -2,9 +2,6 @@
 #include "common/citations.h"
 #include "common/sample.h"
 
-/* Scores closer than this differ by rounding alone. */
-#define TIE 1e-12
-
 typedef struct {
   const MtConfig *classifier;
   int patience;
@@ -58,7 +55,7 @@ search (const Sfs *sfs, const MtTraining *training, MtSubset *subset, MtState *s
                         error))
       return FALSE;
     for (size_t j = count + 1; j < cols; j++)
-      if (scores[j] > scores[best] + TIE)
+      if (scores[j] > scores[best] + MT_SAME_SCORE)
         best = j;
     guint32 column = order[best];
 
@@ -66,7 +63,7 @@ search (const Sfs *sfs, const MtTraining *training, MtSubset *subset, MtState *s
     order[count] = column;
     scores[count] = scores[best];
     mt_subset_add (subset, &column, 1);
-    if (!settled && (!chosen || scores[count] > scores[chosen - 1] + TIE))
+    if (!settled && (!chosen || scores[count] > scores[chosen - 1] + MT_SAME_SCORE))
       chosen = count + 1;
     settled |= count + 1 - chosen > (size_t) sfs->patience;
   }

@@ -155,7 +155,7 @@ static double *
 reweigh (const Udfs *udfs, const Inverse *inverse)
 {
   size_t cols = inverse->cols, count = MIN ((size_t) udfs->clusters, cols);
-  g_autofree double *w = mt_random_vectors (count, cols, 0);
+  g_autofree double *w = mt_random_vectors (count, cols);
   double *lengths = g_new (double, cols), before = INFINITY;
 
   for (size_t j = 0; j < cols; j++)

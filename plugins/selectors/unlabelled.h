@@ -39,5 +39,5 @@ typedef struct {
 double mt_leading_eigenvectors (const MtOperator *matrix, double *vectors, size_t count,
                                 size_t depth);
 
-/* Standard normal values. */
-double *mt_random_vectors (size_t count, size_t size, guint64 seed);
+/* A start for that: standard normal values, the same every time. */
+double *mt_random_vectors (size_t count, size_t size);

@@ -16,6 +16,9 @@ typedef struct {
 
 typedef enum { MT_MEAN_CLASS_ACCURACY, MT_ACCURACY, MT_AUC } MtMetric;
 
+/* Scores closer than this are equal, and differ by rounding alone. */
+#define MT_SAME_SCORE 1e-12
+
 typedef struct MtTraining MtTraining;
 
 /* An inner split: rows to fit a trial on, and rows to score it on. Neither is a test sample. */

@@ -41,14 +41,6 @@ quotient (MtPerSet parts, MtPerSet wholes)
   return parts;
 }
 
-static MtPerSet
-difference (MtPerSet from, MtPerSet amounts)
-{
-  for (size_t k = 0; k < STEPS; k++)
-    from.of[k] -= amounts.of[k];
-  return from;
-}
-
 static MtComponents
 components (const MtPlane *levels, MtComponentKind kind)
 {
@@ -76,7 +68,7 @@ put_speckled (Cell *cell, const MtPlane *grey, const MtPlane *smooth)
 
   put (cell, holes.area, cell->area);
   put (cell, holes.count, 1);
-  put (cell, difference (components (levels, MT_OBJECTS).count, holes.count), 1);
+  put (cell, mt_set_difference (components (levels, MT_OBJECTS).count, holes.count), 1);
 }
 
 static void
@@ -105,7 +97,8 @@ put_membrane (Cell *cell, const MtPlane *levels)
   g_autoptr (MtPlane) core = mt_erode (cell->inner, cell->band);
   MtPerSet inside = mt_set_sums (levels, cell->inner);
 
-  put (cell, difference (mt_set_sums (levels, NULL), inside), cell->area - total (cell->inner));
+  put (cell, mt_set_difference (mt_set_sums (levels, NULL), inside),
+       cell->area - total (cell->inner));
   put (cell, inside, total (cell->inner));
   put (cell, mt_set_sums (levels, core), 1);
 }
@@ -139,7 +132,7 @@ put_golgi (Cell *cell, const MtPlane *soft)
   g_autoptr (MtPlane) distances = distances_from_centroid (cell);
   MtPerSet all = mt_set_sums (levels, NULL), inside = mt_set_sums (levels, cell->inner);
 
-  put (cell, difference (all, inside), total (wide) - total (cell->inner));
+  put (cell, mt_set_difference (all, inside), total (wide) - total (cell->inner));
   put (cell, quotient (mt_set_sums (levels, distances), all), cell->radius);
   put (cell, inside, 1);
 }

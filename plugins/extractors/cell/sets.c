@@ -44,11 +44,8 @@ MtPerSet
 mt_set_perimeters (const MtPlane *levels)
 {
   g_autoptr (MtPlane) interior = mt_interior_levels (levels);
-  MtPerSet perimeters = mt_set_sums (levels, NULL), inside = mt_set_sums (interior, NULL);
 
-  for (size_t k = 0; k < MT_MOST_SETS; k++)
-    perimeters.of[k] -= inside.of[k];
-  return perimeters;
+  return mt_set_difference (mt_set_sums (levels, NULL), mt_set_sums (interior, NULL));
 }
 
 /* The upper side of a convex hull of points (y, reach), which come in order of y. */

@@ -15,6 +15,14 @@ mt_ratio (double part, double whole)
   return whole > 0 ? part / whole : 0;
 }
 
+static inline MtPerSet
+mt_set_difference (MtPerSet from, MtPerSet amounts)
+{
+  for (size_t k = 0; k < MT_MOST_SETS; k++)
+    from.of[k] -= amounts.of[k];
+  return from;
+}
+
 /* Of @values, or without them, the sets' areas. */
 MtPerSet mt_set_sums (const MtPlane *levels, const MtPlane *values);
 

@@ -104,18 +104,16 @@ put_shapes (float *out, const MtPlane *image, const MtPlane *mask, const MtPlane
   g_autoptr (MtPlane) least = mt_least_around (image, 1), range = mt_greatest_around (image, 1);
   MtPerSet areas = mt_set_sums (levels, NULL), inner_areas = mt_set_sums (inner, NULL);
   MtPerSet objects = mt_set_components (levels, 0, MT_MOST_SETS, MT_OBJECTS).count;
-  MtPerSet euler = mt_set_components (levels, 0, MT_MOST_SETS, MT_HOLES).count;
+  MtPerSet holes = mt_set_components (levels, 0, MT_MOST_SETS, MT_HOLES).count;
   const MtPlane *local[] = { deviation, entropy, range };
 
   MT_CALL (mt_plane_deviation) (image, deviation);
   mt_subtract (range, least, range);
-  for (size_t k = 0; k < MT_MOST_SETS; k++)
-    euler.of[k] = objects.of[k] - euler.of[k];
   out = put (out, objects, NULL);
   out = put (out, areas, NULL);
   out = put (out, mt_set_convex_areas (levels), NULL);
   out = put (out, mt_set_eccentricities (levels), NULL);
-  out = put (out, euler, NULL);
+  out = put (out, mt_set_difference (objects, holes), NULL);
   out = put (out, mt_set_perimeters (levels), NULL);
   out = put (out, mt_set_sums (levels, image), &areas);
   for (size_t i = 0; i < G_N_ELEMENTS (local); i++)
