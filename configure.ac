@@ -20,6 +20,10 @@ PKG_CHECK_MODULES([TIFF], [libtiff-4])
 PKG_CHECK_MODULES([JPEG], [libjpeg])
 AC_CHECK_LIB([csv], [csv_parse], [:], [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])
 
+MT_OPTIONAL([OPENSLIDE], [openslide], [openslide], [whole slides], [libopenslide-dev])
+MT_OPTIONAL([HDF5], [hdf5], [hdf5], [descriptors in HDF5 files], [libhdf5-dev])
+MT_OPTIONAL([PANGO], [pango], [pangocairo], [heatmaps], [libpango1.0-dev])
+
 dnl The tests compare with VLFeat and libsvm; the product links neither.
 missing_for_tests=
 PKG_CHECK_MODULES([CHECK], [check], [], [missing_for_tests="$missing_for_tests check"])

@@ -17,7 +17,8 @@ core_libmicrotome_la_SOURCES = $(core_sources)
 core_sources = \
 	core/base/cpu.c core/base/cpu.h core/base/digest.c core/base/digest.h core/base/error.c \
 	core/base/folds.c core/base/folds.h core/base/image.c core/base/matrix.c \
-	core/base/memory.c core/base/memory.h \
+	core/base/depth.c core/base/depth.h core/base/json.c core/base/json.h \
+	core/base/memory.c core/base/memory.h core/base/resample.c \
 	core/base/pool.c core/base/pool.h core/base/random.c core/base/text.c core/base/text.h \
 	core/base/yaml.c core/base/yaml.h core/base/yaml-read.c \
 	core/plugin/config.c core/plugin/config.h core/plugin/node.c core/plugin/node.h \
@@ -35,7 +36,12 @@ include core/report/Makefile.inc
 
 core_sources += \
 	core/plan/flow.c core/plan/flow.h core/plan/graph.c core/plan/graph.h \
-	core/plan/route.c core/plan/route.h \
+	core/plan/route.c core/plan/route.h core/plan/usable.c core/plan/usable.h \
+	core/model/model.c core/model/model.h core/model/safetensors.c core/model/safetensors.h \
+	core/run/describe.c core/run/describe.h core/run/draw.c core/run/draw.h \
+	core/run/predict.c core/run/predict.h core/run/tiled.c core/run/tiled.h \
+	core/run/train.c core/run/train.h core/run/view.c core/run/view.h \
+	core/run/visit.c core/run/visit.h \
 	core/run/cache.c core/run/cache.h core/run/compute.c core/run/compute.h \
 	core/run/executor.c core/run/executor.h core/run/export.c core/run/export.h \
 	core/run/pack.c core/run/pack.h \
@@ -50,4 +56,6 @@ microtome_LDADD = core/libmicrotome.la $(GLIB_LIBS)
 microtome_SOURCES = \
 	core/cli/cache.c core/cli/check.c core/cli/cli.h core/cli/compare.c core/cli/features.c \
 	core/cli/feature-file.c core/cli/feature-file.h core/cli/interrupt.c core/cli/interrupt.h \
+	core/cli/draft.c core/cli/draft.h core/cli/heatmaps.c core/cli/heatmaps.h \
+	core/cli/predict.c core/cli/train.c \
 	core/cli/job.c core/cli/job.h core/cli/main.c core/cli/nodes.c core/cli/run.c

@@ -34,7 +34,9 @@ plugins_common_libvnni_la_CFLAGS = $(avx512_cflags) -mavx512vnni -DMT_LEVEL=_vnn
 endif
 
 include plugins/common/Makefile.inc
+include plugins/helpers/Makefile.inc
 include plugins/readers/Makefile.inc
+include plugins/preprocessors/Makefile.inc
 include plugins/extractors/Makefile.inc
 include plugins/encoders/Makefile.inc
 include plugins/reducers/Makefile.inc

@@ -31,5 +31,6 @@ endif
 tidy:
 	case ' $(kernel_sources) ' in *' $(FILE) '*) level='$(tidy_kernel_flags)' ;; *) level= ;; esac; \
 	clang-tidy --quiet '$(srcdir)/$(FILE)' -- -std=gnu11 -fno-caret-diagnostics $$level \
-	  $(DEFS) -I. $(AM_CPPFLAGS) $(test_cppflags)
+	  $(DEFS) -I. $(AM_CPPFLAGS) $(test_cppflags) \
+	  $(OPENSLIDE_CFLAGS) $(HDF5_CFLAGS) $(PANGO_CFLAGS)
 .PHONY: tidy

@@ -4,6 +4,7 @@
 build_packages=(
   gcc libc6-dev make autoconf automake libtool pkgconf libglib2.0-dev libjson-glib-dev libyaml-dev
   libxxhash-dev libcsv-dev libopenblas-dev liblapacke-dev libpng-dev libtiff-dev libjpeg-dev
+  libopenslide-dev libhdf5-dev libpango1.0-dev
 )
 # shellcheck disable=SC2034 # used by the scripts that source this file
 test_packages=("${build_packages[@]}" check libvlfeat-dev libsvm-dev)

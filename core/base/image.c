@@ -1,5 +1,6 @@
 #include <math.h>
 #include <microtome/image.h>
+#include <string.h>
 
 /* A 2-gigapixel colour image at 8 bits still passes. */
 #define MAX_BYTES (G_GUINT64_CONSTANT (6) << 30)
@@ -42,6 +43,7 @@ mt_image_free (MtImage *image)
     return;
   g_free (image->pixels);
   g_free (image->mask);
+  mt_image_free (image->swatch);
   g_free (image);
 }
 
@@ -114,4 +116,50 @@ mt_image_range (const MtImage *image, int channel, float *low, float *high)
     *low = MIN (*low, lows[i]);
     *high = MAX (*high, highs[i]);
   }
+}
+
+void
+mt_image_write (MtImage *image, int channel, size_t x, size_t y, size_t count, const float *values)
+{
+  void *plane = (guint8 *) image->pixels + channel * image->plane_size;
+  size_t first = y * image->width + x;
+  guint8 *restrict bytes = plane;
+  guint16 *restrict words = plane;
+
+  if (image->type == MT_PIXEL_U8)
+    for (size_t i = 0; i < count; i++)
+      bytes[first + i] = (guint8) (int) CLAMP (values[i] * G_MAXUINT8 + 0.5f, 0, G_MAXUINT8);
+  else if (image->type == MT_PIXEL_U16)
+    for (size_t i = 0; i < count; i++)
+      words[first + i] = (guint16) (int) CLAMP (values[i] * G_MAXUINT16 + 0.5f, 0, G_MAXUINT16);
+  else
+    memcpy ((float *) plane + first, values, count * sizeof (float));
+}
+
+static void
+copy_box (guint8 *to, const guint8 *from, size_t width, MtBox box, size_t size)
+{
+  for (size_t y = 0; y < box.height; y++)
+    memcpy (to + y * box.width * size, from + ((box.y + y) * width + box.x) * size,
+            box.width * size);
+}
+
+MtImage *
+mt_image_crop (const MtImage *image, MtBox box, int channel, GError **error)
+{
+  size_t channels = channel == MT_ALL_CHANNELS ? image->channels : 1;
+  MtImage *part = mt_image_new (box.width, box.height, channels, image->type, error);
+
+  if (!part)
+    return NULL;
+  part->colour = image->colour && channel == MT_ALL_CHANNELS;
+  for (size_t c = 0; c < channels; c++)
+    copy_box ((guint8 *) part->pixels + c * part->plane_size,
+              (const guint8 *) image->pixels + (c + MAX (channel, 0)) * image->plane_size,
+              image->width, box, pixel_sizes[image->type]);
+  if (image->mask) {
+    part->mask = g_malloc_n (box.width, box.height);
+    copy_box (part->mask, image->mask, image->width, box, 1);
+  }
+  return part;
 }

@@ -32,14 +32,22 @@ print_data (const MtJob *job)
   };
   const MtDataset *data = job->data;
   const MtSplits *splits = job->splits;
-  size_t masks = 0;
+  size_t masks = 0, tiled = 0;
 
-  for (size_t i = 0; i < data->n_samples; i++)
+  for (size_t i = 0; i < data->n_samples; i++) {
     masks += data->samples[i].mask != NULL;
+    tiled += data->samples[i].tiled;
+  }
   if (data->table)
     printf ("Data: %zu rows of %zu features", data->n_samples, data->table->cols);
+  else if (data->form.flow == MT_DESCRIPTORS)
+    printf ("Data: %zu files of descriptors with %zu values", data->n_samples, data->form.cols);
+  else if (data->spec->objects)
+    printf ("Data: %zu objects", data->n_samples);
   else
     printf ("Data: %zu images, %zu with masks", data->n_samples, masks);
+  if (tiled)
+    printf (", %zu read in tiles", tiled);
   printf (", %zu classes, %zu groups\n", data->n_classes, data->n_groups);
   for (guint32 label = 0; label < data->n_classes; label++)
     print_class (data, label);
@@ -156,7 +164,7 @@ mt_command_check (const MtOptions *options, GError **error)
   g_auto (MtJob) job = { 0 };
 
   if (!mt_job_read_pipeline (&job, options, TRUE, error) ||
-      !mt_job_read_data (&job, options, TRUE, error))
+      !mt_job_read_data (&job, options, MT_JOB_EVALUATES, error))
     return FALSE;
   print_data (&job);
   return print_variants (&job, error);

@@ -6,10 +6,10 @@
 typedef struct {
   GStrv arguments; /* after the command's name; as many as it takes */
   GStrv overrides;
-  char *out, *variant, *cache;
-  gboolean no_cache, quiet;
+  char *out, *variant, *cache, *by, *heatmaps;
+  gboolean no_cache, quiet, allow_commands;
   double cache_gigabytes, memory_gigabytes;
-  int jobs;
+  int jobs, tile;
 } MtOptions;
 
 #define MT_GIGABYTE 1e9
@@ -17,6 +17,8 @@ typedef struct {
 gboolean mt_command_run (const MtOptions *options, GError **error);
 gboolean mt_command_check (const MtOptions *options, GError **error);
 gboolean mt_command_compare (const MtOptions *options, GError **error);
+gboolean mt_command_train (const MtOptions *options, GError **error);
+gboolean mt_command_predict (const MtOptions *options, GError **error);
 gboolean mt_command_features (const MtOptions *options, GError **error);
 gboolean mt_command_nodes (const MtOptions *options, GError **error);
 gboolean mt_command_cache (const MtOptions *options, GError **error);

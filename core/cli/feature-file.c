@@ -1,59 +1,18 @@
 #include "cli/feature-file.h"
-#include "cli/interrupt.h"
+
 #include "data/csv.h"
 #include "plugin/node.h"
-#include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
-#include <unistd.h>
 
 enum { NPY_HEADER_BYTES = 128, NPY_PREFIX_BYTES = 10 };
 
-struct MtFeatureFile {
-  char *path, *temporary;
-  FILE *stream;
-  gboolean npy;
-  size_t rows, cols;
-  guint32 sample; /* whose descriptors came last */
-  size_t first_row_of_sample;
-  int failure; /* the first errno */
-};
-
-MtFeatureFile *
-mt_feature_file_open (const char *path, GError **error)
+gboolean
+mt_feature_file_choose (MtFeatureFile *file, const char *path, GError **error)
 {
   g_autofree char *lower = g_ascii_strdown (path, -1);
-  g_autofree char *temporary = g_strconcat (path, ".XXXXXX", NULL);
 
-  if (!g_str_has_suffix (lower, ".csv") && !g_str_has_suffix (lower, ".npy")) {
-    mt_refuse (error, "--out %s: the name must end in .csv or .npy", path);
-    return NULL;
-  }
-
-  int descriptor = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, 0666);
-  if (descriptor < 0) {
-    mt_refuse (error, "%s cannot be written: %s", path, g_strerror (errno));
-    return NULL;
-  }
-
-  MtFeatureFile *file = g_new (MtFeatureFile, 1);
-  *file = (MtFeatureFile){ g_strdup (path), g_steal_pointer (&temporary), fdopen (descriptor, "wb"),
-                           g_str_has_suffix (lower, ".npy") };
-  mt_interrupt_removes (file->temporary);
-  return file;
-}
-
-static void
-check (MtFeatureFile *file, gboolean succeeded)
-{
-  if (!succeeded && !file->failure)
-    file->failure = errno;
-}
-
-static void
-put (MtFeatureFile *file, const void *bytes, size_t size)
-{
-  check (file, file->failure || fwrite (bytes, 1, size, file->stream) == size);
+  file->npy = g_str_has_suffix (lower, ".npy");
+  return file->npy || g_str_has_suffix (lower, ".csv") ||
+         mt_refuse (error, "--out %s: the name must end in .csv or .npy", path);
 }
 
 /* Version 1.0 of the format. It has a fixed length, so that it can be written again at the end. */
@@ -69,8 +28,8 @@ put_npy_header (MtFeatureFile *file)
                                             'M',  'P', 'Y',
                                             1,    0,   NPY_HEADER_BYTES - NPY_PREFIX_BYTES };
 
-  put (file, prefix, sizeof prefix);
-  put (file, text, NPY_HEADER_BYTES - NPY_PREFIX_BYTES);
+  mt_draft_write (file->draft, prefix, sizeof prefix);
+  mt_draft_write (file->draft, text, NPY_HEADER_BYTES - NPY_PREFIX_BYTES);
 }
 
 static void
@@ -81,7 +40,7 @@ put_csv_header (MtFeatureFile *file, const MtDataset *data, const MtExported *ro
   g_string_append (line, data->n_classes ? ",label" : "");
   g_string_append (line, data->n_groups || rows->centres ? ",group" : "");
   g_string_append (line, data->n_folds ? ",fold" : "");
-  g_string_append (line, rows->centres ? ",Metadata_x,Metadata_y" : "");
+  g_string_append (line, rows->centres || data->samples->object ? ",Metadata_x,Metadata_y" : "");
   for (size_t j = 0; j < file->cols; j++) {
     g_autofree char *name = mt_column_name (rows->names, j);
 
@@ -89,7 +48,7 @@ put_csv_header (MtFeatureFile *file, const MtDataset *data, const MtExported *ro
     mt_csv_append_text (line, name);
   }
   g_string_append_c (line, '\n');
-  put (file, line->str, line->len);
+  mt_draft_write (file->draft, line->str, line->len);
 }
 
 typedef struct {
@@ -107,16 +66,6 @@ append_name (GString *line, char *const *names, guint32 index)
     return;
   g_string_append_c (line, ',');
   mt_csv_append_text (line, index == MT_NONE ? "" : names[index]);
-}
-
-/* Nine digits give any float back exactly. */
-static void
-append_number (GString *line, float value)
-{
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  g_string_append_c (line, ',');
-  g_string_append (line, g_ascii_formatd (text, sizeof text, "%.9g", value));
 }
 
 static void
@@ -140,12 +89,14 @@ format_line (size_t index, void *data)
     append_name (line, &sample->name, 0);
   append_name (line, batch->data->groups, sample->group);
   append_name (line, batch->data->folds, sample->fold);
-  if (rows->centres) {
-    append_number (line, rows->centres[row].x);
-    append_number (line, rows->centres[row].y);
+  if (rows->centres || sample->object) {
+    mt_csv_add_number (line, rows->centres ? rows->centres[row].x + (float) sample->box.x
+                                           : sample->centroid.x);
+    mt_csv_add_number (line, rows->centres ? rows->centres[row].y + (float) sample->box.y
+                                           : sample->centroid.y);
   }
   for (size_t j = 0; j < rows->values->cols; j++)
-    append_number (line, rows->values->row[row][j]);
+    mt_csv_add_number (line, rows->values->row[row][j]);
   g_string_append_c (line, '\n');
 }
 
@@ -154,12 +105,13 @@ put_csv_rows (MtFeatureFile *file, const MtDataset *data, const MtExported *rows
 {
   Batch batch = { file, data, rows };
 
-  for (; batch.first < rows->values->rows && !file->failure; batch.first += MT_BLOCK_ROWS) {
+  for (; batch.first < rows->values->rows && mt_draft_check (file->draft, NULL);
+       batch.first += MT_BLOCK_ROWS) {
     size_t count = MIN (MT_BLOCK_ROWS, rows->values->rows - batch.first);
 
     mt_parallel_for (count, format_line, &batch);
     for (size_t i = 0; i < count; i++) {
-      put (file, batch.lines[i]->str, batch.lines[i]->len);
+      mt_draft_write (file->draft, batch.lines[i]->str, batch.lines[i]->len);
       g_string_free (batch.lines[i], TRUE);
     }
   }
@@ -180,39 +132,18 @@ mt_feature_file_write (MtFeatureFile *file, const MtDataset *data, const MtExpor
     file->first_row_of_sample = file->rows;
   }
   for (size_t i = 0; file->npy && i < rows->values->rows; i++)
-    put (file, rows->values->row[i], file->cols * sizeof (float));
+    mt_draft_write (file->draft, rows->values->row[i], file->cols * sizeof (float));
   if (!file->npy)
     put_csv_rows (file, data, rows);
   file->rows += rows->values->rows;
 }
 
 gboolean
-mt_feature_file_commit (MtFeatureFile *file, size_t *rows, size_t *cols, GError **error)
+mt_feature_file_commit (MtFeatureFile *file, GError **error)
 {
   if (file->npy) {
-    check (file, fseek (file->stream, 0, SEEK_SET) == 0);
+    mt_draft_rewind (file->draft);
     put_npy_header (file);
   }
-  check (file, fflush (file->stream) == 0);
-  /* An earlier file is replaced only by one that is on the disk. */
-  if (g_file_test (file->path, G_FILE_TEST_EXISTS))
-    check (file, fsync (fileno (file->stream)) == 0);
-  check (file, fclose (g_steal_pointer (&file->stream)) == 0);
-  check (file, file->failure || g_rename (file->temporary, file->path) == 0);
-  *rows = file->rows;
-  *cols = file->cols;
-  return !file->failure ||
-         mt_fail (error, "%s cannot be written: %s", file->path, g_strerror (file->failure));
-}
-
-void
-mt_feature_file_free (MtFeatureFile *file)
-{
-  if (file->stream)
-    (void) fclose (file->stream);
-  g_unlink (file->temporary);
-  mt_interrupt_removes (NULL);
-  g_free (file->temporary);
-  g_free (file->path);
-  g_free (file);
+  return mt_draft_commit (file->draft, error);
 }

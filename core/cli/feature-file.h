@@ -1,13 +1,18 @@
-/* Exported rows as a CSV feature table or a NumPy array. The file appears whole or not at all. */
+/* Exported rows as a CSV feature table or a NumPy array.  */
 #pragma once
 
+#include "cli/draft.h"
 #include "run/export.h"
 
-typedef struct MtFeatureFile MtFeatureFile;
+typedef struct {
+  MtDraft *draft;
+  gboolean npy;
+  size_t rows, cols;
+  guint32 sample; /* whose descriptors came last */
+  size_t first_row_of_sample;
+} MtFeatureFile;
 
-MtFeatureFile *mt_feature_file_open (const char *path, GError **error);
+/* Tells the format by the name. */
+gboolean mt_feature_file_choose (MtFeatureFile *file, const char *path, GError **error);
 void mt_feature_file_write (MtFeatureFile *file, const MtDataset *data, const MtExported *rows);
-/* Puts the file in its place, and says how large it is. */
-gboolean mt_feature_file_commit (MtFeatureFile *file, size_t *rows, size_t *cols, GError **error);
-void mt_feature_file_free (MtFeatureFile *file);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtFeatureFile, mt_feature_file_free)
+gboolean mt_feature_file_commit (MtFeatureFile *file, GError **error);

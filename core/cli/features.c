@@ -5,23 +5,18 @@
 #include "plugin/selector.h"
 #include "run/progress.h"
 #include "spec/variants.h"
-#include <glib/gstdio.h>
+#include <stdio.h>
 
-/* Leaves the spec with that one variant. */
 static gboolean
 choose_variant (MtSpec *spec, const char *name, GError **error)
 {
   const MtVariant *first = spec->variants->pdata[0];
-  if (!name)
-    return spec->variants->len == 1 ||
-           mt_refuse (error, "%s has %u variants; choose one, as in --variant '%s'", spec->path,
-                      spec->variants->len, first->name);
 
-  const MtVariant *chosen = mt_spec_find_variant (spec, name, error);
-  for (guint i = spec->variants->len; chosen && i-- > 0;)
-    if (spec->variants->pdata[i] != chosen)
-      g_ptr_array_remove_index (spec->variants, i);
-  return chosen != NULL;
+  if (name)
+    return mt_spec_keep_variant (spec, name, error);
+  return spec->variants->len == 1 ||
+         mt_refuse (error, "%s has %u variants; choose one, as in --variant '%s'", spec->path,
+                    spec->variants->len, first->name);
 }
 
 static gboolean
@@ -38,11 +33,11 @@ check_label_free (const MtVariant *variant, GError **error)
                             : NULL;
 
     if (cause)
-      return mt_yaml_refuse (step->at, error,
-                             "%s %s, so its table would leak them if it were evaluated again; "
-                             "export the steps before it, and train it on that table with "
-                             "`microtome run`",
-                             step->class->name, cause);
+      return mt_yaml_refuse (
+          step->at, error,
+          "%s %s, so its table would leak them if it were evaluated again; "
+          "export the steps before it, or fit it for new samples with `microtome train`",
+          step->class->name, cause);
   }
   return TRUE;
 }
@@ -62,15 +57,6 @@ drop_classifier (MtVariant *variant, GError **error)
   return TRUE;
 }
 
-static gboolean
-same_file (const char *first, const char *second)
-{
-  GStatBuf a, b;
-
-  return second && g_stat (first, &a) == 0 && g_stat (second, &b) == 0 && a.st_dev == b.st_dev &&
-         a.st_ino == b.st_ino;
-}
-
 typedef struct {
   MtFeatureFile *file;
   const MtDataset *data;
@@ -85,15 +71,22 @@ write_rows (const MtExported *rows, void *data)
 }
 
 static gboolean
+picks_channels (const MtVariant *variant)
+{
+  return (((const MtStep *) variant->steps->pdata[0])->class->traits & MT_PICKS_CHANNELS) != 0;
+}
+
+static gboolean
 export_variant (const MtJob *job, const MtVariant *variant, MtFeatureFile *file, GError **error)
 {
   const MtDataset *data = job->data;
 
-  if (mt_flow_output (variant) == MT_DESCRIPTORS && data->channels > 1 && !data->colour)
+  if (mt_flow_output (variant) == MT_DESCRIPTORS && mt_form_is_separate (&data->form) &&
+      !picks_channels (variant))
     return mt_refuse (error,
                       "the images have %zu separate channels, whose descriptors make no one table; "
                       "end the pipeline with an encoder",
-                      data->channels);
+                      data->form.cols);
   return mt_flow_feasible (variant, data, data->n_samples, error) &&
          mt_export (job->run, variant, write_rows, &(Writer){ file, data }, error);
 }
@@ -102,28 +95,27 @@ gboolean
 mt_command_features (const MtOptions *options, GError **error)
 {
   g_auto (MtJob) job = { 0 };
-  size_t rows, cols;
+  MtFeatureFile file = { 0 };
 
   if (!options->out)
     return mt_refuse (error, "features needs --out FILE, a .csv or .npy");
   if (!mt_job_read_pipeline (&job, options, FALSE, error) ||
       !choose_variant (job.spec, options->variant, error))
     return FALSE;
-  if (same_file (options->out, job.spec->data.path) ||
-      same_file (options->out, job.spec->evaluate.test))
-    return mt_refuse (error, "--out %s is the data itself; choose another name", options->out);
 
   MtVariant *variant = job.spec->variants->pdata[0];
   if (!drop_classifier (variant, error) || !check_label_free (variant, error) ||
       !mt_flow_check (variant, FALSE, error))
     return FALSE;
 
-  g_autoptr (MtFeatureFile) file = mt_feature_file_open (options->out, error);
-  if (!file || !mt_job_read_data (&job, options, FALSE, error) ||
-      !export_variant (&job, variant, file, error) ||
-      !mt_feature_file_commit (file, &rows, &cols, error))
+  g_autoptr (MtDraft) draft = file.draft = mt_feature_file_choose (&file, options->out, error)
+                                               ? mt_job_open_draft (&job, options, error)
+                                               : NULL;
+
+  if (!draft || !mt_job_read_data (&job, options, MT_JOB_EXPORTS, error) ||
+      !export_variant (&job, variant, &file, error) || !mt_feature_file_commit (&file, error))
     return FALSE;
   mt_progress_clear ();
-  printf ("Wrote %zu rows of %zu features to %s\n", rows, cols, options->out);
+  printf ("Wrote %zu rows of %zu features to %s\n", file.rows, file.cols, options->out);
   return TRUE;
 }

@@ -2,8 +2,9 @@
 #include "base/text.h"
 #include "plan/flow.h"
 #include "plan/route.h"
+#include "plan/usable.h"
 #include "run/progress.h"
-#include "spec/variants.h"
+
 #include <stdio.h>
 
 void
@@ -17,72 +18,35 @@ mt_job_clear (MtJob *job)
 }
 
 gboolean
-mt_job_read_pipeline (MtJob *job, const MtOptions *options, gboolean evaluates, GError **error)
+mt_job_read_pipeline (MtJob *job, const MtOptions *options, gboolean classifies, GError **error)
 {
   job->spec = mt_spec_load (options->arguments[0], options->arguments[1],
                             (const char *const *) options->overrides, error);
-  for (guint i = 0; job->spec && evaluates && i < job->spec->variants->len; i++)
+  for (guint i = 0; job->spec && classifies && i < job->spec->variants->len; i++)
     if (!mt_flow_check (job->spec->variants->pdata[i], TRUE, error))
       return FALSE;
   return job->spec != NULL;
 }
 
-typedef struct {
-  GPtrArray *extractors; /* MtConfig, of those that can count their descriptors */
-  gint read;
-} Reading;
-
-static gboolean
-same_config (const void *a, const void *b)
+MtDraft *
+mt_job_open_draft (const MtJob *job, const MtOptions *options, GError **error)
 {
-  return mt_digest_equal (&((const MtConfig *) a)->digest, &((const MtConfig *) b)->digest);
-}
+  const MtSpec *spec = job->spec;
+  const char *inputs[] = { spec->path, spec->data.path, spec->data.labels, spec->evaluate.test };
+  g_autoptr (MtDraft) draft = mt_draft_open (options->out, (const char *[]){ NULL }, error);
 
-static GPtrArray *
-counting_extractors (const MtSpec *spec)
-{
-  GPtrArray *configs = g_ptr_array_new ();
-
-  for (guint v = 0; v < spec->variants->len; v++) {
-    g_autoptr (GPtrArray) steps =
-        mt_steps_flatten (((const MtVariant *) spec->variants->pdata[v])->steps);
-
-    for (guint i = 0; i < steps->len; i++) {
-      const MtStep *step = steps->pdata[i];
-
-      for (guint j = 0; step->class->count && j < step->options->len; j++) {
-        MtConfig *config = mt_step_option (step, j)->config;
-
-        if (!g_ptr_array_find_with_equal_func (configs, config, same_config, NULL))
-          g_ptr_array_add (configs, config);
-      }
-    }
-  }
-  return configs;
-}
-
-static gboolean
-is_usable (const MtImage *image, void *data, GError **error)
-{
-  const GPtrArray *extractors = ((const Reading *) data)->extractors;
-  MtImage seen = image->colour ? *image : mt_image_channel (image, 0);
-  size_t count;
-
-  for (guint i = 0; i < extractors->len; i++) {
-    const MtConfig *config = extractors->pdata[i];
-
-    if (!config->class->count (config->params, &seen, &count, error)) {
-      g_prefix_error (error, "%s: ", config->class->name);
-      return FALSE;
-    }
-  }
-  return TRUE;
+  for (size_t i = 0; draft && i < G_N_ELEMENTS (inputs); i++)
+    if (!mt_draft_spares (draft, inputs[i], error))
+      return NULL;
+  return g_steal_pointer (&draft);
 }
 
 static void
 count_image (size_t total, void *data)
 {
-  mt_progress ("reading images", g_atomic_int_add (&((Reading *) data)->read, 1) + 1, total);
+  static gint read;
+
+  mt_progress ("reading images", g_atomic_int_add (&read, 1) + 1, total);
 }
 
 static gboolean
@@ -107,13 +71,17 @@ cut_splits (MtJob *job, GError **error)
 }
 
 gboolean
-mt_job_read_data (MtJob *job, const MtOptions *options, gboolean evaluates, GError **error)
+mt_job_read_data (MtJob *job, const MtOptions *options, MtPurpose purpose, GError **error)
 {
   const MtSpec *spec = job->spec;
-  g_autoptr (GPtrArray) extractors = counting_extractors (spec);
-  MtDataRequest request = { &spec->data, evaluates ? spec->evaluate.test : NULL,
-                            evaluates,   is_usable,
-                            count_image, &(Reading){ extractors } };
+  gboolean evaluates = purpose == MT_JOB_EVALUATES;
+  g_autoptr (GPtrArray) extractors = mt_usable_judges (spec);
+  MtDataRequest request = { &spec->data,
+                            evaluates ? spec->evaluate.test : NULL,
+                            purpose != MT_JOB_EXPORTS,
+                            mt_usable_judge,
+                            count_image,
+                            extractors };
 
   if (!spec->data.path)
     return mt_refuse (error, "%s names no data; give DATA after it, or set data.path", spec->path);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
+#include "cli/draft.h"
 #include "run/run.h"
 
 typedef struct {
@@ -15,8 +16,16 @@ typedef struct {
 void mt_job_clear (MtJob *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MtJob, mt_job_clear)
 
+typedef enum {
+  MT_JOB_EXPORTS,   /* needs no labels */
+  MT_JOB_TRAINS,    /* needs labels, but no splits */
+  MT_JOB_EVALUATES, /* needs both */
+} MtPurpose;
+
 /* First the pipeline file, which is quick to refuse, and then the data. */
-gboolean mt_job_read_pipeline (MtJob *job, const MtOptions *options, gboolean evaluates,
+gboolean mt_job_read_pipeline (MtJob *job, const MtOptions *options, gboolean classifies,
                                GError **error);
-gboolean mt_job_read_data (MtJob *job, const MtOptions *options, gboolean evaluates,
-                           GError **error);
+gboolean mt_job_read_data (MtJob *job, const MtOptions *options, MtPurpose purpose, GError **error);
+
+/* For --out, which must be none of the files that the pipeline names. */
+MtDraft *mt_job_open_draft (const MtJob *job, const MtOptions *options, GError **error);

@@ -30,6 +30,10 @@ static const Command commands[] = {
     WORK_OPTIONS, mt_command_check },
   { "compare", "RESULTS...", "Rank variants across the results of several data sets", 1, G_MAXUINT,
     "quiet", mt_command_compare },
+  { "train", "PIPELINE [DATA]", "Fit on all the data, and write a model to --out", 1, 2,
+    "out variant " WORK_OPTIONS, mt_command_train },
+  { "predict", "MODEL INPUT...", "Classify files, folders, manifests or tables by a model", 2,
+    G_MAXUINT, "out by heatmaps tile allow-commands " WORK_OPTIONS, mt_command_predict },
   { "features", "PIPELINE [DATA]", "Export what reaches the classifier, as .csv or .npy", 1, 2,
     "out variant " WORK_OPTIONS, mt_command_features },
   { "nodes", "[NAME]", "List the nodes, or one node's parameters", 0, 1, "quiet",
@@ -85,6 +89,14 @@ parse_options (const Command *command, int argc, char **argv, MtOptions *options
       "Where to write; for run, a folder (results)", "PATH" },
     { "variant", 0, 0, G_OPTION_ARG_STRING, (void *) &options->variant,
       "The variant, where there are several", "NAME" },
+    { "by", 0, 0, G_OPTION_ARG_STRING, (void *) &options->by,
+      "A row for each sample (the default) or group", "UNIT" },
+    { "heatmaps", 0, 0, G_OPTION_ARG_FILENAME, (void *) &options->heatmaps,
+      "Also classify tile by tile, and write overlays and GeoJSON here", "DIR" },
+    { "tile", 0, 0, G_OPTION_ARG_INT, &options->tile,
+      "The side of those tiles (that of the training images)", "PIXELS" },
+    { "allow-commands", 0, 0, G_OPTION_ARG_NONE, &options->allow_commands,
+      "Trust a model that runs a program" },
     { "set", 's', 0, G_OPTION_ARG_STRING_ARRAY, (void *) &options->overrides,
       "Change a setting, such as evaluate.folds=10 or svm.cost=1", "KEY=VALUE" },
     { "jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs, "Threads (the usable cores)", "N" },
@@ -134,6 +146,8 @@ clear_options (MtOptions *options)
   g_free (options->out);
   g_free (options->variant);
   g_free (options->cache);
+  g_free (options->by);
+  g_free (options->heatmaps);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MtOptions, clear_options)

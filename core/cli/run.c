@@ -28,7 +28,8 @@ mt_command_run (const MtOptions *options, GError **error)
   g_auto (MtJob) job = { 0 };
 
   if (!mt_job_read_pipeline (&job, options, TRUE, error) ||
-      !mt_report_check_folder (folder, error) || !mt_job_read_data (&job, options, TRUE, error))
+      !mt_report_check_folder (folder, error) ||
+      !mt_job_read_data (&job, options, MT_JOB_EVALUATES, error))
     return FALSE;
 
   g_autoptr (MtResults) results = mt_study (job.run, job.spec, job.splits, error);

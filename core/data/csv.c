@@ -1,4 +1,5 @@
 #include "data/csv.h"
+#include <math.h>
 #include <string.h>
 
 #define GUARD '\''
@@ -45,4 +46,76 @@ const char *
 mt_csv_unguard (const char *cell)
 {
   return cell + (*cell == GUARD && needs_guard (cell + 1));
+}
+
+void
+mt_csv_add_number (GString *line, double value)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append_c (line, ',');
+  if (!isnan (value))
+    g_string_append (line, g_ascii_formatd (text, sizeof text, "%.9g", value));
+}
+
+/* Nine digits tell any two floats apart, so the file gives the same choices and scores. There can
+ * be millions, and printf() would take most of the report's time. */
+void
+mt_csv_add_probability (GString *line, float value)
+{
+  if (!(value >= 0 && value <= 1)) {
+    mt_csv_add_number (line, value);
+    return;
+  }
+  if (value == 0 || value == 1) {
+    g_string_append_len (line, value == 0 ? ",0" : ",1", 2);
+    return;
+  }
+  char text[24] = ",0.", *end = text + 3;
+  double scaled = value;
+  int zeros = 0;
+
+  for (; scaled < 0.1; zeros++)
+    scaled *= 10;
+  guint32 digits = MIN ((guint32) llrint (scaled * 1e9), 999999999);
+  gboolean scientific = zeros > 3;
+
+  if (scientific)
+    text[1] = (char) ('0' + digits / 100000000);
+  for (int i = 0; !scientific && i < zeros; i++)
+    *end++ = '0';
+  for (int i = 9 - scientific; i-- > 0; digits /= 10)
+    end[i] = (char) ('0' + digits % 10);
+  for (end += 9 - scientific; end[-1] == '0' && end[-2] != '.';)
+    end--;
+  if (scientific) {
+    end = stpcpy (end, "e-");
+    *end++ = (char) ('0' + (zeros + 1) / 10);
+    *end++ = (char) ('0' + (zeros + 1) % 10);
+  }
+  g_string_append_len (line, text, end - text);
+}
+
+void
+mt_csv_add_text (GString *line, const char *text)
+{
+  g_string_append_c (line, ',');
+  mt_csv_append_text (line, text);
+}
+
+void
+mt_csv_add_point (GString *line, MtPoint point)
+{
+  mt_csv_add_number (line, round (100.0 * point.x) / 100);
+  mt_csv_add_number (line, round (100.0 * point.y) / 100);
+}
+
+void
+mt_csv_add_class_headings (GString *line, GStrv classes)
+{
+  for (; *classes; classes++) {
+    g_autofree char *heading = g_strconcat ("p_", *classes, NULL);
+
+    mt_csv_add_text (line, heading);
+  }
 }

@@ -120,6 +120,11 @@ add_outside (MtSource *training, const char *path, GHashTable *spellings, GError
 
   if (!mt_source_read (&outside, error))
     return FALSE;
+  if (outside.descriptors != training->descriptors)
+    return mt_refuse (error,
+                      "only one of %s and the training data lists descriptors; "
+                      "evaluate.test must be of the same kind",
+                      path);
   unify_spellings (outside.entries, spellings);
 
   g_autoptr (GPtrArray) unknown =
@@ -149,7 +154,7 @@ take_table (MtDataset *dataset, MtSource *source)
 {
   MtMatrix *table = dataset->table = g_steal_pointer (&source->table);
 
-  dataset->columns = g_steal_pointer (&source->columns);
+  dataset->form = (MtForm){ MT_VECTORS, table->cols, .names = g_steal_pointer (&source->columns) };
   for (size_t i = 0; i < table->rows; i++) {
     MtSample *sample = &mt_entry (source->entries, i)->sample;
 
@@ -227,8 +232,8 @@ take_samples (MtDataset *dataset, GArray *entries)
                                   offsetof (MtEntry, sample.group), &dataset->n_groups);
   dataset->folds = number_texts (entries, offsetof (MtEntry, fold), offsetof (MtEntry, sample.fold),
                                  &dataset->n_folds);
-  note_doubtful_names (dataset->classes, "labels", dataset->notes);
-  note_doubtful_names (dataset->groups, "groups", dataset->notes);
+  dataset->batches = number_texts (entries, offsetof (MtEntry, batch),
+                                   offsetof (MtEntry, sample.batch), &dataset->n_batches);
   dataset->n_samples = entries->len;
   dataset->samples = g_new (MtSample, entries->len);
   for (guint i = 0; i < entries->len; i++) {
@@ -243,17 +248,34 @@ take_samples (MtDataset *dataset, GArray *entries)
 }
 
 MtDataset *
-mt_dataset_open (const MtDataRequest *request, GError **error)
+mt_dataset_new (MtSource *source, const MtDataRequest *request, GError **error)
 {
   g_autoptr (MtDataset) dataset = g_new0 (MtDataset, 1);
 
+  dataset->spec = request->spec;
   dataset->notes = mt_listing_new ();
+  for (guint i = 0; i < source->notes->len; i++)
+    mt_listing_add (dataset->notes, "%s", (char *) source->notes->pdata[i]);
+  if (source->table)
+    take_table (dataset, source);
+  else if (!mt_scan_images (dataset, source, request, error))
+    return NULL;
+  take_samples (dataset, source->entries);
+  if (!source->for_model) {
+    note_doubtful_names (dataset->classes, "labels", dataset->notes);
+    note_doubtful_names (dataset->groups, "groups", dataset->notes);
+  }
+  return g_steal_pointer (&dataset);
+}
 
+MtDataset *
+mt_dataset_open (const MtDataRequest *request, GError **error)
+{
+  g_autoptr (GPtrArray) notes = mt_listing_new ();
   g_auto (MtSource) source = { .spec = request->spec,
                                .path = request->spec->path,
                                .needs_labels = request->needs_labels,
-                               .notes = dataset->notes };
-
+                               .notes = notes };
   g_autoptr (GHashTable) spellings =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 
@@ -262,12 +284,7 @@ mt_dataset_open (const MtDataRequest *request, GError **error)
   unify_spellings (source.entries, spellings);
   if (request->test && !add_outside (&source, request->test, spellings, error))
     return NULL;
-  if (source.table)
-    take_table (dataset, &source);
-  else if (!mt_scan_images (dataset, source.entries, request, error))
-    return NULL;
-  take_samples (dataset, source.entries);
-  return g_steal_pointer (&dataset);
+  return mt_dataset_new (&source, request, error);
 }
 
 void
@@ -284,22 +301,10 @@ mt_dataset_free (MtDataset *dataset)
   g_strfreev (dataset->classes);
   g_strfreev (dataset->groups);
   g_strfreev (dataset->folds);
-  g_strfreev (dataset->columns);
+  g_strfreev (dataset->batches);
+  g_strfreev (dataset->form.names);
   g_clear_pointer (&dataset->table, mt_matrix_free);
   g_clear_pointer (&dataset->store, mt_store_free);
   g_ptr_array_unref (dataset->notes);
   g_free (dataset);
-}
-
-MtImage *
-mt_dataset_load (const MtDataset *dataset, size_t sample, GError **error)
-{
-  MtImage *image = mt_store_get (dataset->store, sample, &dataset->samples[sample], error);
-
-  if (image && dataset->colour && !image->colour) {
-    image->channels = 3;
-    image->colour = TRUE;
-    image->plane_size = 0;
-  }
-  return image;
 }

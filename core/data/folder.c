@@ -1,7 +1,8 @@
 /* A folder of images, with a subfolder for each class. */
+#include "data/decode.h"
 #include "data/listing.h"
 #include "data/source.h"
-#include "plugin/registry.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
@@ -26,23 +27,10 @@ is_clutter (const char *name)
   return *name == '.' || g_strv_contains (names, name);
 }
 
-static gboolean
-is_image (const char *name)
-{
-  size_t length = strlen (name);
-
-  for (const MtReaderClass *const *reader = mt_registry_readers (); *reader; reader++)
-    for (const char *const *suffix = (*reader)->suffixes; *suffix; suffix++)
-      if (length > strlen (*suffix) &&
-          g_ascii_strcasecmp (name + length - strlen (*suffix), *suffix) == 0)
-        return TRUE;
-  return FALSE;
-}
-
 static void
 add_file (Walk *walk, const char *path, const char *name)
 {
-  if (is_image (name)) {
+  if (mt_name_is_readable (name, walk->source->descriptors)) {
     MtEntry entry = { .sample = { .name = g_utf8_make_valid (name, -1),
                                   .image = g_strdup (path) } };
 
@@ -113,41 +101,50 @@ set_labels (MtSource *source, GError **error)
     const char *name = entry->sample.name, *slash = strchr (name, '/');
 
     entry->sample.position = i;
-    if (slash)
+    if (slash && !source->spec->labels)
       entry->label = g_strndup (name, slash - name);
-    else if (source->needs_labels)
+    else if (source->needs_labels && !source->spec->labels)
       mt_listing_add (loose, "%s", name);
   }
   return mt_listing_check (loose, error,
                            "%s has images outside any class folder; move each into a subfolder "
-                           "named after its class, or list them in a manifest",
+                           "named after its class, list them in a manifest, or set data.labels",
                            source->path);
 }
 
+/* Sets the text at the offset @field of each entry. */
 static gboolean
-set_groups (MtSource *source, GError **error)
+match_names (MtSource *source, const char *key, const char *pattern, size_t field, GError **error)
 {
-  const char *pattern = source->spec->group;
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GRegex) regex = g_regex_new (pattern, 0, 0, &cause);
+  g_autoptr (GRegex) regex = pattern ? g_regex_new (pattern, 0, 0, &cause) : NULL;
   g_autoptr (GPtrArray) unmatched = mt_listing_new ();
 
   if (!regex)
-    return mt_refuse (error, "for a folder, data.group is a regular expression on the path: %s",
+    return !pattern ||
+           mt_refuse (error, "for a folder, data.%s is a regular expression on the path: %s", key,
                       cause->message);
   for (guint i = 0; i < source->entries->len; i++) {
-    MtEntry *entry = mt_entry (source->entries, i);
+    const char *name = mt_entry (source->entries, i)->sample.name;
+    char **text = G_STRUCT_MEMBER_P (mt_entry (source->entries, i), field);
     g_autoptr (GMatchInfo) match = NULL;
 
-    if (g_regex_match (regex, entry->sample.name, 0, &match))
-      entry->group = g_match_info_fetch (match, g_regex_get_capture_count (regex) > 0);
-    if (!entry->group || !*entry->group)
-      mt_listing_add (unmatched, "%s", entry->sample.name);
+    if (g_regex_match (regex, name, 0, &match))
+      *text = g_match_info_fetch (match, g_regex_get_capture_count (regex) > 0);
+    if (!*text || !**text)
+      mt_listing_add (unmatched, "%s", name);
   }
   return mt_listing_check (unmatched, error,
-                           "data.group, the regular expression '%s', finds no group in these paths "
+                           "data.%s, the regular expression '%s', finds no %s in these paths "
                            "below %s",
-                           pattern, source->path);
+                           key, pattern, key, source->path);
+}
+
+gboolean
+mt_entries_match_names (MtSource *source, GError **error)
+{
+  return match_names (source, "group", source->spec->group, offsetof (MtEntry, group), error) &&
+         match_names (source, "batch", source->spec->batch, offsetof (MtEntry, batch), error);
 }
 
 gboolean
@@ -161,7 +158,7 @@ mt_folder_list (MtSource *source, GError **error)
   if (source->training_columns)
     return mt_refuse (error,
                       "%s is a folder, but the training data is a feature table; "
-                      "evaluate.test must be of the same kind",
+                      "give a table",
                       source->path);
   if (!walk_folder (&walk, top, "", NULL, error))
     return FALSE;
@@ -178,10 +175,10 @@ mt_folder_list (MtSource *source, GError **error)
   }
   mt_listing_note (skipped, source->notes,
                    "files skipped because they are not images of a known format");
-  if (source->needs_labels &&
+  if (source->needs_labels && !source->spec->labels &&
       !mt_listing_check (empty, error, "%s has class folders without images; fill or remove them",
                          source->path))
     return FALSE;
   return mt_masks_pair (source, error) && set_labels (source, error) &&
-         (!source->spec->group || set_groups (source, error));
+         mt_entries_match_names (source, error);
 }

@@ -80,7 +80,8 @@ pair_by_pattern (MtSource *source, GError **error)
   for (guint i = 0; i < entries->len; i++)
     if (!mt_entry (entries, i)->sample.mask)
       mt_listing_add (lacking, "%s", mt_entry (entries, i)->sample.name);
-  return mt_listing_check (lacking, error,
+  return source->for_model ||
+         mt_listing_check (lacking, error,
                            "%s has images without a mask '%s'; add the masks, or "
                            "correct data.mask",
                            source->path, pattern);
@@ -175,18 +176,56 @@ pair_by_names (MtSource *source, GError **error)
   for (guint i = 0; i < entries->len; i++)
     if (!mt_entry (entries, i)->sample.mask)
       mt_listing_add (unpaired, "%s has no mask", mt_entry (entries, i)->sample.name);
-  mt_listing_add (source->notes,
-                  "%u files were paired with their images as masks, as by data.mask: \"%s\"", masks,
-                  setting);
-  return mt_listing_check (
-      unpaired, error,
-      "%s holds masks that do not pair with its images; give their path from "
-      "each image, such as data.mask: \"%s\", or list the images in a manifest",
-      source->path, setting);
+  if (!source->for_model)
+    mt_listing_add (source->notes,
+                    "%u files were paired with their images as masks, as by data.mask: \"%s\"",
+                    masks, setting);
+  return source->for_model ||
+         mt_listing_check (
+             unpaired, error,
+             "%s holds masks that do not pair with its images; give their path from "
+             "each image, such as data.mask: \"%s\", or list the images in a manifest",
+             source->path, setting);
 }
 
 gboolean
 mt_masks_pair (MtSource *source, GError **error)
 {
-  return source->spec->mask ? pair_by_pattern (source, error) : pair_by_names (source, error);
+  const char *pattern = source->spec->mask;
+
+  if (source->descriptors)
+    return TRUE;
+  if (g_strcmp0 (pattern, MT_UNUSED) != 0)
+    /* A model's data.mask may be the column of the manifest that it was trained on. */
+    return pattern && (!source->for_model || strstr (pattern, MT_STEM))
+               ? pair_by_pattern (source, error)
+               : pair_by_names (source, error);
+
+  gboolean paired = pair_by_names (source, error);
+
+  for (guint i = 0; i < source->entries->len; i++)
+    g_clear_pointer (&mt_entry (source->entries, i)->sample.mask, g_free);
+  return paired;
+}
+
+char *
+mt_mask_pattern (const MtDataset *data)
+{
+  const MtSample *first = data->samples;
+
+  if (!data->form.masked)
+    return NULL;
+
+  const char *base = base_name (first->image);
+  g_autofree char *stem = g_strndup (base, suffix_of (base) - base);
+  g_autoptr (GString) pattern = g_string_new (base_name (first->mask));
+
+  g_string_replace (pattern, stem, MT_STEM, 1);
+  for (size_t i = 0; i < data->n_samples; i++) {
+    g_autofree char *mask = mt_mask_path (pattern->str, data->samples[i].image);
+
+    if (!g_str_equal (mask, data->samples[i].mask))
+      return NULL;
+  }
+  return strstr (pattern->str, MT_STEM) ? g_strdup (pattern->str) : NULL;
 }

@@ -1,12 +1,11 @@
 #include "data/picture.h"
-#include "plugin/registry.h"
-#include <errno.h>
-#include <math.h>
+#include "data/canvas.h"
+#include "data/decode.h"
+#include "data/objects.h"
 #include <string.h>
-#include <sys/stat.h>
 
-/* Larger files are mapped, so that a reader can refuse one by its header alone. */
-#define LARGEST_COPIED (16 << 20)
+/* 8,192 pixels square. A larger picture is taken in tiles where its format allows that. */
+#define MOST_PIXELS ((size_t) 1 << 26)
 
 size_t
 mt_picture_plane_bytes (const MtImage *image)
@@ -14,85 +13,6 @@ mt_picture_plane_bytes (const MtImage *image)
   size_t size = image->type == MT_PIXEL_U8 ? 1 : image->type == MT_PIXEL_U16 ? 2 : 4;
 
   return image->width * image->height * size;
-}
-
-static GBytes *
-read_bytes (const char *path, GError **error)
-{
-  g_autoptr (GError) cause = NULL;
-  struct stat status;
-  char *bytes;
-  size_t length;
-
-  if (stat (path, &status) != 0)
-    mt_refuse (error, "%s", g_strerror (errno));
-  else if (!S_ISREG (status.st_mode))
-    mt_refuse (error, "not a file");
-  else if (status.st_size > LARGEST_COPIED) {
-    g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, &cause);
-
-    if (file)
-      return g_mapped_file_get_bytes (file);
-  } else if (g_file_get_contents (path, &bytes, &length, &cause))
-    return g_bytes_new_take (bytes, length);
-  if (cause)
-    mt_refuse (error, "%s", cause->message);
-  return NULL;
-}
-
-static MtImage *
-decode (MtReading *reading, GError **error)
-{
-  g_autoptr (GString) formats = NULL;
-
-  for (const MtReaderClass *const *reader = mt_registry_readers (); *reader; reader++)
-    if ((*reader)->recognises (reading->bytes, reading->length))
-      return (*reader)->read (reading, error);
-  formats = g_string_new (NULL);
-  for (const MtReaderClass *const *reader = mt_registry_readers (); *reader; reader++)
-    g_string_append_printf (formats, "%s%s", formats->len ? ", " : "", (*reader)->name);
-  mt_refuse (error, "%s; export it as one of: %s",
-             reading->length ? "not an image of a known format" : "the file is empty",
-             formats->str);
-  return NULL;
-}
-
-static gboolean
-check_finite (const MtImage *image, GError **error)
-{
-  for (size_t c = 0; image->type == MT_PIXEL_FLOAT && c < image->channels; c++) {
-    float *values = (float *) mt_picture_plane (image, c);
-
-    for (size_t i = 0; i < image->width * image->height; i++) {
-      if (!isfinite (values[i]))
-        return mt_refuse (error,
-                          "the pixel at x = %zu, y = %zu is NaN or infinite; replace such "
-                          "pixels with a number",
-                          i % image->width, i / image->width);
-      values[i] += 0.0F; /* one zero, for the digest */
-    }
-  }
-  return TRUE;
-}
-
-static MtImage *
-read_file (const char *path, int page, gboolean as_mask, MtPictureFacts *facts, GError **error)
-{
-  g_autoptr (GBytes) bytes = read_bytes (path, error);
-  g_autoptr (MtImage) image = NULL;
-  MtReading reading = { .size = sizeof reading, .page = page, .as_mask = as_mask };
-
-  if (bytes) {
-    reading.bytes = g_bytes_get_data (bytes, &reading.length);
-    image = decode (&reading, error);
-  }
-  if (!image || !check_finite (image, error)) {
-    g_prefix_error (error, "%s: ", path);
-    return NULL;
-  }
-  facts->transparent |= reading.transparent;
-  facts->coarse |= reading.coarse;
-  return g_steal_pointer (&image);
 }
 
 static void
@@ -140,47 +60,183 @@ mark_nonzero (guint8 *restrict inside, const void *restrict plane, MtPixelType t
       inside[i] |= ((const float *) plane)[i] != 0;
 }
 
-static gboolean
-add_mask (MtImage *image, const char *path, int page, MtPictureFacts *facts, GError **error)
+guint8 *
+mt_picture_inside (const MtImage *mask, guint32 label)
 {
-  g_autoptr (MtImage) mask = read_file (path, page, TRUE, facts, error);
+  size_t count = mask->width * mask->height;
+  guint8 *inside = g_malloc0 (count);
+
+  for (size_t c = 0; !label && c < mask->channels; c++)
+    mark_nonzero (inside, mt_picture_plane (mask, c), mask->type, count);
+  for (size_t i = 0; label && i < count; i++)
+    inside[i] = mt_label_at (mask, i) == label;
+  return inside;
+}
+
+gboolean
+mt_picture_keep_channels (MtImage *image, const MtDataSpec *spec, GError **error)
+{
+  const MtList *names = &spec->channels;
+  size_t kept = 0;
+
+  if (!names->count)
+    return TRUE;
+  if (names->count != image->channels)
+    return mt_refuse (error,
+                      "it has %zu channel(s), but data.channels names %zu; name each in order, "
+                      "with " MT_UNUSED " for one to leave out",
+                      image->channels, names->count);
+  for (size_t c = 0; c < names->count; c++)
+    if (!g_str_equal (names->texts[c], MT_UNUSED))
+      memmove (mt_picture_plane (image, kept++), mt_picture_plane (image, c), image->plane_size);
+  image->channels = kept;
+  image->colour = FALSE;
+  return TRUE;
+}
+
+void
+mt_picture_as_colour (MtImage *image)
+{
+  if (image->colour)
+    return;
+  image->channels = 3;
+  image->colour = TRUE;
+  image->plane_size = 0;
+}
+
+void
+mt_picture_digest (const MtImage *image, MtDigest *content, MtDigest *digest)
+{
+  const guint64 shape[] = { image->width, image->height, image->colour, image->type };
+
+  *content = (MtDigest){ 0 };
+  mt_digest_add (content, shape, sizeof shape);
+  for (size_t c = 0; c < image->channels; c++)
+    mt_digest_add (content, mt_picture_plane (image, c), mt_picture_plane_bytes (image));
+  *digest = *content;
+  if (image->mask)
+    mt_digest_add (digest, image->mask, image->width * image->height);
+}
+
+/* Into *@image, or else *@slide. */
+static gboolean
+read_file (MtPicture *picture, MtReading reading, gboolean descriptors, MtImage **image,
+           MtSlide **slide, GError **error)
+{
+  if (!mt_decode (&reading, descriptors, image, error))
+    return FALSE;
+  *slide = reading.slide;
+  picture->transparent |= reading.transparent;
+  picture->coarse |= reading.coarse;
+  return TRUE;
+}
+
+static MtBox
+extent_of (const MtImage *image, const MtSlide *slide)
+{
+  return image ? mt_picture_box (image)
+               : (MtBox){ 0, 0, slide->levels[0].width, slide->levels[0].height };
+}
+
+static gboolean
+apply_mask (MtPicture *picture, MtImage *mask, const MtDataSpec *spec, GError **error)
+{
+  MtImage *image = picture->image;
   size_t count = image->width * image->height;
 
-  if (!mask)
+  reduce_to_grey (mask);
+  if ((spec->objects || spec->mask_label) && !mt_labels_check (mask, spec->mask_label, error))
     return FALSE;
-  if (mask->width != image->width || mask->height != image->height)
-    return mt_refuse (error,
-                      "%s: the mask is %zu x %zu pixels, but its image is %zu x %zu; "
-                      "export both at one size",
-                      path, mask->width, mask->height, image->width, image->height);
-  image->mask = g_malloc0 (count);
-  for (size_t c = 0; c < mask->channels; c++)
-    mark_nonzero (image->mask, mt_picture_plane (mask, c), mask->type, count);
-  facts->empty = !memchr (image->mask, 1, count);
-  if (!memchr (image->mask, 0, count))
+  image->mask = mt_picture_inside (mask, spec->mask_label);
+  picture->empty = !memchr (image->mask, 1, count);
+  if (spec->objects)
+    picture->labels = mt_labels_new (mask);
+  if (spec->objects || !memchr (image->mask, 0, count))
     g_clear_pointer (&image->mask, g_free);
   return TRUE;
 }
 
-MtImage *
-mt_picture_read (const MtSample *sample, int page, MtPictureFacts *facts, GError **error)
+static gboolean
+add_mask (MtPicture *picture, MtReading reading, const MtDataSpec *spec, GError **error)
 {
-  *facts = (MtPictureFacts){ 0 };
+  g_autoptr (MtImage) mask = NULL;
 
-  g_autoptr (MtImage) image = read_file (sample->image, page, FALSE, facts, error);
+  if (!read_file (picture, reading, FALSE, &mask, &picture->mask_slide, error))
+    return FALSE;
 
-  if (!image || (sample->mask && !add_mask (image, sample->mask, page, facts, error)))
-    return NULL;
+  MtBox own = extent_of (mask, picture->mask_slide);
+  MtBox wanted = extent_of (picture->image, picture->slide);
+
+  if (own.width != wanted.width || own.height != wanted.height)
+    return mt_refuse (error,
+                      "%s: the mask is %zu x %zu pixels, but its image is %zu x %zu; "
+                      "export both at one size",
+                      reading.path, own.width, own.height, wanted.width, wanted.height);
+  if (picture->slide && mask)
+    picture->mask_slide = mt_slide_of_image (g_steal_pointer (&mask));
+  if (picture->slide)
+    return TRUE;
+  if (!mask)
+    mask = picture->mask_slide->read (picture->mask_slide, 0, own, error);
+  if (mask && apply_mask (picture, mask, spec, error))
+    return TRUE;
+  g_prefix_error (error, "%s: ", reading.path);
+  return FALSE;
+}
+
+static gboolean
+tidy_image (MtImage *image, const MtDataSpec *spec, const char *path, GError **error)
+{
+  if (!mt_picture_keep_channels (image, spec, error)) {
+    g_prefix_error (error, "%s: ", path);
+    return FALSE;
+  }
   reduce_to_grey (image);
   reduce_to_bytes (image);
+  return TRUE;
+}
 
-  const guint64 shape[] = { image->width, image->height, image->colour, image->type };
+gboolean
+mt_picture_read (MtPicture *picture, const MtSample *sample, const MtDataSpec *spec,
+                 gboolean descriptors, GError **error)
+{
+  MtReading reading = { .page = spec->page, .path = sample->image, .dataset = spec->dataset };
+  MtImage **image = &picture->image;
+  gboolean in_tiles = !spec->objects && !descriptors;
 
-  mt_digest_add (&facts->content, shape, sizeof shape);
-  for (size_t c = 0; c < image->channels; c++)
-    mt_digest_add (&facts->content, mt_picture_plane (image, c), mt_picture_plane_bytes (image));
-  facts->digest = facts->content;
-  if (image->mask)
-    mt_digest_add (&facts->digest, image->mask, image->width * image->height);
-  return g_steal_pointer (&image);
+  *picture = (MtPicture){ 0 };
+  reading.most_pixels = !in_tiles ? G_MAXSIZE : MOST_PIXELS;
+  if (!read_file (picture, reading, descriptors, image, &picture->slide, error))
+    return FALSE;
+  if (spec->objects && (picture->slide || !sample->mask))
+    return mt_refuse (error, "%s: data.objects needs %s", sample->image,
+                      sample->mask ? "ordinary images; export the slide's fields"
+                                   : "a label image as its mask; set data.mask");
+  if (*image && in_tiles && spec->tile != MT_AUTO &&
+      MAX ((*image)->width, (*image)->height) > (size_t) spec->tile)
+    picture->slide = mt_slide_of_image (g_steal_pointer (image));
+
+  reading.path = sample->mask;
+  reading.as_mask = TRUE;
+  if (sample->mask && !add_mask (picture, reading, spec, error))
+    return FALSE;
+  if (!*image)
+    return TRUE;
+  if (!descriptors && !tidy_image (*image, spec, sample->image, error))
+    return FALSE;
+
+  mt_picture_digest (*image, &picture->content, &picture->digest);
+  if (picture->labels)
+    mt_digest_add (&picture->digest, picture->labels,
+                   (*image)->width * (*image)->height * sizeof (guint32));
+  return TRUE;
+}
+
+void
+mt_picture_clear (MtPicture *picture)
+{
+  mt_image_free (picture->image);
+  g_free (picture->labels);
+  mt_slide_close (picture->slide);
+  mt_slide_close (picture->mask_slide);
 }

@@ -20,6 +20,8 @@ find_role (const MtSheet *sheet, const char *role, const char *setting, gboolean
   const char *name = setting ? setting : role;
 
   *column = mt_sheet_find (sheet, name);
+  if (*column < 0 && !needed)
+    *column = mt_sheet_find (sheet, role);
   for (guint j = 0; *column >= 0 && j < sheet->width; j++)
     if ((int) j != *column && g_ascii_strcasecmp (sheet->names[j], name) == 0 && !setting)
       return mt_refuse (error, "%s has both '%s' and '%s' as columns; rename one", sheet->path,
@@ -45,29 +47,52 @@ is_spoken_for (const MtSource *source, const MtSheet *sheet, const MtRoles *role
   return column == roles->id || column == roles->group || column == roles->label;
 }
 
+/* A column of images, or else of files of descriptors. */
 static gboolean
-find_roles (const MtSource *source, const MtSheet *sheet, MtRoles *roles, GError **error)
+find_files (MtSource *source, const MtSheet *sheet, MtRoles *roles, GError **error)
+{
+  const MtDataSpec *spec = source->spec;
+  gboolean strict = !source->for_model;
+
+  if (source->for_model && source->training_columns)
+    return TRUE;
+  if (!spec->descriptors && !(source->for_model && source->descriptors)) {
+    if (!find_role (sheet, "image", spec->image, spec->image && strict, &roles->image, error))
+      return FALSE;
+    if (roles->image >= 0 && !spec->image && is_spoken_for (source, sheet, roles, roles->image))
+      roles->image = -1;
+  }
+  if (roles->image >= 0)
+    return mask_is_pattern (spec) || g_strcmp0 (spec->mask, MT_UNUSED) == 0 ||
+           find_role (sheet, "mask", spec->mask, spec->mask && strict, &roles->mask, error);
+  if (source->for_model && !source->descriptors)
+    return find_role (sheet, "image", spec->image, TRUE, &roles->image, error);
+
+  gboolean found = find_role (sheet, "descriptors", spec->descriptors,
+                              spec->descriptors || source->for_model, &roles->image, error);
+
+  source->descriptors = roles->image >= 0;
+  return found;
+}
+
+/* New data need not have the columns that a model's training data had. */
+static gboolean
+find_roles (MtSource *source, const MtSheet *sheet, MtRoles *roles, GError **error)
 {
   const MtDataSpec *spec = source->spec;
 
-  *roles = (MtRoles){ -1, -1, -1, -1, -1, -1 };
-  if (!find_role (sheet, "label", spec->label, source->needs_labels, &roles->label, error) ||
-      !find_role (sheet, "group", spec->group, spec->group != NULL, &roles->group, error) ||
-      !find_role (sheet, "id", spec->id, spec->id != NULL, &roles->id, error) ||
+  *roles = (MtRoles){ -1, -1, -1, -1, -1, -1, -1 };
+  if (!find_role (sheet, "label", spec->label, source->needs_labels && !spec->labels, &roles->label,
+                  error) ||
+      !find_role (sheet, "group", spec->group, spec->group && !source->for_model, &roles->group,
+                  error) ||
+      !find_role (sheet, "id", spec->id, spec->id && !source->for_model && !spec->labels,
+                  &roles->id, error) ||
       !find_role (sheet, "fold", NULL, FALSE, &roles->fold, error) ||
-      !find_role (sheet, "image", spec->image, spec->image != NULL, &roles->image, error))
+      (spec->batch && !find_role (sheet, "batch", spec->batch, TRUE, &roles->batch, error)) ||
+      !find_files (source, sheet, roles, error))
     return FALSE;
-  if (roles->image >= 0 && !spec->image && is_spoken_for (source, sheet, roles, roles->image))
-    roles->image = -1;
-  if (roles->image >= 0)
-    return mask_is_pattern (spec) ||
-           find_role (sheet, "mask", spec->mask, spec->mask != NULL, &roles->mask, error);
-  if (mt_sheet_find (sheet, "descriptors") >= 0)
-    return mt_refuse (error,
-                      "%s has a column 'descriptors', but files of descriptors cannot be read; "
-                      "give images, or a table with a row of features for each sample",
-                      sheet->path);
-  if (roles->id < 0 && !*sheet->names[0])
+  if (roles->image < 0 && roles->id < 0 && !*sheet->names[0])
     roles->id = 0;
   return TRUE;
 }
@@ -119,10 +144,11 @@ add_entries (MtSource *source, const MtSheet *sheet, const MtRoles *roles)
     MtEntry entry = { .sample = { .name = cell_text (sheet, i, roles->id), .position = i },
                       .label = cell_text (sheet, i, roles->label),
                       .group = cell_text (sheet, i, roles->group),
-                      .fold = source->outside ? NULL : cell_text (sheet, i, roles->fold) };
+                      .fold = source->outside ? NULL : cell_text (sheet, i, roles->fold),
+                      .batch = cell_text (sheet, i, roles->batch) };
 
     if (!entry.sample.name && roles->image < 0)
-      entry.sample.name = g_strdup_printf ("%u", i + 1);
+      entry.sample.name = g_strdup_printf ("%zu", sheet->rows_before + i + 1);
     g_array_append_val (source->entries, entry);
   }
 }
@@ -158,8 +184,9 @@ add_files (MtSource *source, const MtSheet *sheet, const MtRoles *roles, GError 
     guint line = mt_sheet_row (sheet, i)->line;
 
     sample->image = resolve (folder, image);
-    sample->mask = mask_is_pattern (source->spec) ? mt_mask_path (source->spec->mask, sample->image)
-                                                  : resolve (folder, mask);
+    sample->mask = mask_is_pattern (source->spec) && !source->descriptors
+                       ? mt_mask_path (source->spec->mask, sample->image)
+                       : resolve (folder, mask);
     if (g_file_test (sample->image, G_FILE_TEST_EXISTS))
       found++;
     else
@@ -171,6 +198,8 @@ add_files (MtSource *source, const MtSheet *sheet, const MtRoles *roles, GError 
     if (!sample->name)
       sample->name = g_steal_pointer (&image);
   }
+  if (source->for_model)
+    return TRUE;
   mt_listing_note (unmasked, source->notes, "images without a mask, which are used whole");
   return mt_listing_check (
       absent, error, "%s names files that do not exist; paths start from %s%s", sheet->path, folder,
@@ -198,20 +227,28 @@ note_unused (MtSource *source, const MtSheet *sheet, const MtRoles *roles)
   mt_listing_note (unused, source->notes, "columns of the manifest that are not used");
 }
 
-gboolean
-mt_rows_list (MtSource *source, GError **error)
+MtSheet *
+mt_rows_open (const MtSource *source, size_t piece, GError **error)
 {
   const MtDataSpec *spec = source->spec;
   const char *keys[] = { spec->label ? spec->label : "label", spec->image ? spec->image : "image",
-                         NULL };
-  g_autoptr (MtSheet) sheet = mt_sheet_read (source->path, keys, error);
+                         spec->descriptors ? spec->descriptors : "descriptors",
+                         source->training_columns ? source->training_columns[0] : NULL, NULL };
+
+  return mt_sheet_read (source->path, keys, piece, error);
+}
+
+gboolean
+mt_rows_list (MtSource *source, const MtSheet *sheet, GError **error)
+{
   MtRoles roles;
 
-  if (!sheet || !check_header (sheet, error) || !find_roles (source, sheet, &roles, error) ||
+  if (!check_header (sheet, error) || !find_roles (source, sheet, &roles, error) ||
       !check_filled (sheet, roles.image, error))
     return FALSE;
   if (source->needs_labels &&
-      !(check_filled (sheet, roles.label, error) && check_filled (sheet, roles.group, error) &&
+      !((source->spec->labels || check_filled (sheet, roles.label, error)) &&
+        check_filled (sheet, roles.group, error) && check_filled (sheet, roles.batch, error) &&
         (source->outside || check_filled (sheet, roles.fold, error))))
     return FALSE;
   if (source->outside && (roles.image < 0) != (source->training_columns != NULL))

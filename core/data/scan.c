@@ -1,10 +1,25 @@
 #include "data/scan.h"
+#include "data/form.h"
 #include "data/listing.h"
+#include "data/load.h"
+#include "data/objects.h"
 #include "data/store.h"
+#include "data/tiles.h"
+#include <errno.h>
+#include <stdio.h>
+
+enum { READ_BYTES = 1 << 20 };
+
+/* A file's samples: itself, or its objects. They borrow its entry's texts. */
+typedef struct {
+  MtSample sample;
+  GError *unusable;
+} Found;
 
 typedef struct {
-  MtPictureFacts facts;
-  GError *unreadable, *unusable;
+  GArray *found;
+  GError *unreadable;
+  gboolean transparent, coarse, unscaled;
 } Outcome;
 
 typedef struct {
@@ -14,144 +29,256 @@ typedef struct {
   Outcome *outcomes;
 } Scan;
 
+static Found *
+add_found (Outcome *outcome, const MtSample *sample)
+{
+  g_array_append_vals (outcome->found, &(Found){ *sample }, 1);
+  return &g_array_index (outcome->found, Found, outcome->found->len - 1);
+}
+
+static void
+keep_if_usable (const Scan *scan, Found *found, const MtImage *image, MtDigest of_files)
+{
+  const MtDataRequest *request = scan->request;
+
+  if (!request->usable || request->usable (image, request->data, &found->unusable))
+    found->sample.stored = mt_store_put (scan->dataset->store, image, of_files);
+}
+
+static void
+scan_objects (const Scan *scan, const MtPicture *picture, const MtSample *field, Outcome *outcome)
+{
+  g_autoptr (GArray) objects =
+      mt_objects_list (picture->image, picture->labels, scan->request->spec->margin);
+
+  for (guint i = 0; i < objects->len; i++) {
+    const MtObject *object = &g_array_index (objects, MtObject, i);
+    Found *found = add_found (outcome, field);
+    g_autoptr (MtImage) image = mt_object_cut (picture->image, picture->labels, object->label,
+                                               object->box, &found->unusable);
+
+    found->sample.object = object->label;
+    found->sample.centroid = object->centroid;
+    found->sample.box = object->box;
+    if (!image)
+      continue;
+    mt_picture_digest (image, &found->sample.content, &found->sample.digest);
+    keep_if_usable (scan, found, image, picture->digest);
+  }
+}
+
+static gboolean
+digest_file (MtDigest *digest, const char *path, GError **error)
+{
+  g_autofree char *bytes = g_malloc (READ_BYTES);
+  FILE *file = fopen (path, "rbe");
+  gboolean sound = file != NULL;
+
+  while (sound && !feof (file)) {
+    mt_digest_add (digest, bytes, fread (bytes, 1, READ_BYTES, file));
+    sound = !ferror (file);
+  }
+  if (!sound)
+    mt_refuse (error, "%s: %s", path, g_strerror (errno));
+  if (file)
+    (void) fclose (file);
+  return sound;
+}
+
+/* Decoding all of a slide would take too long, so it is known by its file and by how it is cut.
+ * The swatch stands for any further files that the format has. */
+static gboolean
+digest_tiled (MtSample *sample, const MtCanvas *canvas, const GArray *tiles, GError **error)
+{
+  const MtDataSpec *spec = canvas->spec;
+  const double settings[] = { canvas->scale, spec->page, spec->mask_label };
+  MtDigest of_swatch, unused;
+
+  if (!digest_file (&sample->content, sample->image, error))
+    return FALSE;
+  sample->digest = sample->content;
+  mt_picture_digest (canvas->swatch, &of_swatch, &unused);
+  mt_digest_add_digest (&sample->digest, of_swatch);
+  mt_digest_add (&sample->digest, settings, sizeof settings);
+  mt_digest_add (&sample->digest, tiles->data, tiles->len * sizeof (MtTile));
+  return !sample->mask || digest_file (&sample->digest, sample->mask, error);
+}
+
+static void
+scan_tiled (const Scan *scan, MtPicture *picture, const MtSample *given, Outcome *outcome)
+{
+  const MtDataSpec *spec = scan->request->spec;
+  g_autoptr (MtCanvas) canvas = mt_canvas_new (picture, given->image, spec, &outcome->unreadable);
+
+  if (!canvas)
+    return;
+
+  g_autoptr (GArray) tiles = mt_tiles_list (canvas, 0);
+  MtSample sample = *given;
+
+  outcome->unscaled = canvas->slide->on_glass && !(canvas->slide->microns > 0) &&
+                      spec->resolution != MT_FULL_RESOLUTION;
+  if (!tiles->len) {
+    mt_refuse (&add_found (outcome, given)->unusable, "%s",
+               given->mask ? "its mask is empty"
+                           : "no tissue was found in it; data.tissue: all takes the whole");
+    return;
+  }
+  canvas->swatch = mt_tiles_swatch (canvas, tiles, &outcome->unreadable);
+  if (!canvas->swatch || !digest_tiled (&sample, canvas, tiles, &outcome->unreadable))
+    return;
+  sample.tiled = TRUE;
+  sample.box = (MtBox){ 0, 0, canvas->width, canvas->height };
+  sample.stored = mt_store_put (scan->dataset->store, canvas->swatch, mt_sample_stamp (given));
+  add_found (outcome, &sample);
+}
+
+static void
+scan_picture (const Scan *scan, MtPicture *picture, const MtSample *sample, Outcome *outcome)
+{
+  outcome->transparent = picture->transparent;
+  outcome->coarse = picture->coarse;
+  if (picture->slide) {
+    scan_tiled (scan, picture, sample, outcome);
+  } else if (picture->empty) {
+    mt_refuse (&add_found (outcome, sample)->unusable, "its mask %s is empty", sample->mask);
+  } else if (picture->labels) {
+    scan_objects (scan, picture, sample, outcome);
+  } else {
+    Found *found = add_found (outcome, sample);
+
+    found->sample.box = mt_picture_box (picture->image);
+    found->sample.content = picture->content;
+    found->sample.digest = picture->digest;
+    keep_if_usable (scan, found, picture->image, picture->digest);
+  }
+}
+
 static void
 scan_one (size_t index, void *data)
 {
   const Scan *scan = data;
   const MtDataRequest *request = scan->request;
-  MtSample *sample = &mt_entry (scan->entries, index)->sample;
+  const MtSample *sample = &mt_entry (scan->entries, index)->sample;
   Outcome *outcome = &scan->outcomes[index];
-  g_autoptr (MtImage) image =
-      mt_picture_read (sample, request->spec->page, &outcome->facts, &outcome->unreadable);
+  g_auto (MtPicture) picture = { 0 };
 
-  if (image && outcome->facts.empty)
-    mt_refuse (&outcome->unusable, "its mask %s is empty", sample->mask);
-  else if (image &&
-           (!request->usable || request->usable (image, request->data, &outcome->unusable))) {
-    sample->pixels = image->width * image->height;
-    sample->content = outcome->facts.content;
-    sample->digest = outcome->facts.digest;
-    mt_store_put (scan->dataset->store, index, image, sample->digest);
+  outcome->found = g_array_sized_new (FALSE, FALSE, sizeof (Found), 1);
+  if (mt_picture_read (&picture, sample, request->spec, scan->dataset->form.flow == MT_DESCRIPTORS,
+                       &outcome->unreadable))
+    scan_picture (scan, &picture, sample, outcome);
+  for (guint i = 0; request->expected && i < outcome->found->len; i++) {
+    Found *found = &g_array_index (outcome->found, Found, i);
+
+    if (!found->unusable)
+      mt_form_check (request, &found->sample, &found->unusable);
   }
   if (request->progress)
     request->progress (scan->entries->len, request->data);
 }
 
-static gboolean
-report (const Scan *scan, GError **error)
+/* The field is its objects' group, unless it has one. */
+static MtEntry
+entry_of (const MtEntry *file, const MtSample *sample)
 {
-  g_autoptr (GPtrArray) unreadable = mt_listing_new ();
-  g_autoptr (GPtrArray) unusable = mt_listing_new ();
+  MtEntry entry = { *sample, g_strdup (file->label),
+                    g_strdup (file->group || !sample->object ? file->group : sample->name),
+                    g_strdup (file->fold), g_strdup (file->batch) };
+
+  entry.sample.name = sample->object ? g_strdup_printf ("%s#%u", sample->name, sample->object)
+                                     : g_strdup (sample->name);
+  entry.sample.image = g_strdup (sample->image);
+  entry.sample.mask = g_strdup (sample->mask);
+  return entry;
+}
+
+/* Replaces the entries with their usable samples, and lists the others. */
+static void
+take_found (const Scan *scan, GPtrArray *unusable)
+{
+  guint files = scan->entries->len;
+
+  for (guint i = 0; i < files; i++) {
+    g_autoptr (GArray) all = scan->outcomes[i].found;
+
+    for (guint j = 0; j < all->len; j++) {
+      Found *found = &g_array_index (all, Found, j);
+      g_autoptr (GError) cause = found->unusable;
+      MtEntry entry = entry_of (mt_entry (scan->entries, i), &found->sample);
+
+      g_array_append_val (scan->entries, entry);
+      if (!cause)
+        continue;
+      mt_listing_add (unusable, "%s: %s", entry.sample.name, cause->message);
+      g_array_set_size (scan->entries, scan->entries->len - 1);
+    }
+  }
+  g_array_remove_range (scan->entries, 0, files);
+}
+
+static void
+take_notes (const Scan *scan, GPtrArray *unreadable)
+{
   g_autoptr (GPtrArray) transparent = mt_listing_new ();
   g_autoptr (GPtrArray) coarse = mt_listing_new ();
+  g_autoptr (GPtrArray) unscaled = mt_listing_new ();
   GPtrArray *notes = scan->dataset->notes;
-  guint count = scan->entries->len;
 
-  for (guint i = 0; i < count; i++) {
+  for (guint i = 0; i < scan->entries->len; i++) {
     const Outcome *outcome = &scan->outcomes[i];
     const char *name = mt_entry (scan->entries, i)->sample.name;
+    g_autoptr (GError) cause = outcome->unreadable;
 
-    if (outcome->unreadable)
-      mt_listing_add (unreadable, "%s", outcome->unreadable->message);
-    if (outcome->unusable)
-      mt_listing_add (unusable, "%s: %s", name, outcome->unusable->message);
-    if (outcome->facts.transparent)
+    if (cause)
+      mt_listing_add (unreadable, "%s", cause->message);
+    if (outcome->transparent)
       mt_listing_add (transparent, "%s", name);
-    if (outcome->facts.coarse)
+    if (outcome->coarse)
       mt_listing_add (coarse, "%s", name);
+    if (outcome->unscaled)
+      mt_listing_add (unscaled, "%s", name);
   }
   mt_listing_note (transparent, notes, "images or masks whose transparency is ignored");
   mt_listing_note (coarse, notes,
                    "images of wide signed integers that lose their fine steps; "
                    "save them as 16-bit integers or floats");
-  mt_listing_note (unusable, notes, "unusable images that were skipped");
-  if (!mt_listing_check (unreadable, error, "%u of %u images cannot be read", unreadable->len,
-                         count))
-    return FALSE;
-  if (unusable->len == count)
-    return mt_listing_check (unusable, error, "no image can be used");
-  return scan->request->spec->skip_unusable ||
-         mt_listing_check (unusable, error,
-                           "%u of %u images cannot be used; mend them, or go on "
-                           "without them with data.skip_unusable: true",
-                           unusable->len, count);
-}
-
-static void
-drop_unusable (const Scan *scan)
-{
-  MtStored *items = scan->dataset->store->items;
-  g_autofree gboolean *unusable = g_new (gboolean, scan->entries->len);
-
-  for (guint i = 0, kept = 0; i < scan->entries->len; i++) {
-    unusable[i] = scan->outcomes[i].unusable != NULL;
-    if (!unusable[i])
-      items[kept++] = items[i];
-  }
-  mt_entries_remove (scan->entries, unusable);
-}
-
-static char *
-describe_channels (const MtImage *shape)
-{
-  return shape->channels == 1 ? g_strdup ("is grey")
-         : shape->colour      ? g_strdup ("is in colour")
-                              : g_strdup_printf ("has %zu channels", shape->channels);
-}
-
-static gboolean
-settle_channels (MtDataset *dataset, const GArray *entries, GError **error)
-{
-  const MtStored *items = dataset->store->items;
-  g_autoptr (GPtrArray) odd = mt_listing_new ();
-  guint model = 0, grey = 0;
-
-  for (guint i = 0; i < entries->len && items[model].shape.channels == 1; i++)
-    if (items[i].shape.colour)
-      model = i;
-  dataset->channels = items[model].shape.channels;
-  dataset->colour = items[model].shape.colour;
-  for (guint i = 0; i < entries->len; i++) {
-    const MtImage *shape = &items[i].shape;
-    MtSample *sample = &mt_entry (entries, i)->sample;
-
-    if (dataset->colour && shape->channels == 1) {
-      /* Nodes see three channels here, and one in a set of grey images. */
-      mt_digest_add_text (&sample->digest, "as colour");
-      grey++;
-    } else if (shape->channels != dataset->channels || shape->colour != dataset->colour) {
-      g_autofree char *has = describe_channels (shape);
-
-      mt_listing_add (odd, "%s %s", sample->name, has);
-    }
-  }
-  if (grey)
-    mt_listing_add (dataset->notes,
-                    "%u of %u images are grey, and are read as colour like the others", grey,
-                    entries->len);
-
-  g_autofree char *has = describe_channels (&items[model].shape);
-
-  return mt_listing_check (odd, error, "all images need the same channels; %s %s, but",
-                           mt_entry (entries, model)->sample.name, has);
+  mt_listing_note (unscaled, notes,
+                   "slides that state no pixel size, and are read at their full resolution");
 }
 
 gboolean
-mt_scan_images (MtDataset *dataset, GArray *entries, const MtDataRequest *request, GError **error)
+mt_scan_images (MtDataset *dataset, MtSource *source, const MtDataRequest *request, GError **error)
 {
-  guint count = entries->len;
-  g_autofree Outcome *outcomes = g_new0 (Outcome, count);
+  GArray *entries = source->entries;
+  guint files = entries->len;
+  g_autofree Outcome *outcomes = g_new0 (Outcome, files);
+  g_autoptr (GPtrArray) unreadable = mt_listing_new ();
+  g_autoptr (GPtrArray) unusable = mt_listing_new ();
   Scan scan = { request, dataset, entries, outcomes };
+  const char *noun = source->descriptors ? "files of descriptors" : "images";
 
-  dataset->store = mt_store_new (count, request->spec->page);
-  mt_parallel_for (count, scan_one, &scan);
+  dataset->form.flow = source->descriptors ? MT_DESCRIPTORS : MT_IMAGES;
+  dataset->store = mt_store_new ();
+  mt_parallel_for (files, scan_one, &scan);
+  take_notes (&scan, unreadable);
+  take_found (&scan, unusable);
 
-  gboolean sound = report (&scan, error);
-
-  drop_unusable (&scan);
-  for (guint i = 0; i < count; i++) {
-    g_clear_error (&outcomes[i].unreadable);
-    g_clear_error (&outcomes[i].unusable);
+  if (request->expected) {
+    g_ptr_array_extend_and_steal (request->failures, g_steal_pointer (&unreadable));
+    g_ptr_array_extend_and_steal (request->failures, g_steal_pointer (&unusable));
+    mt_form_copy (&dataset->form, request->expected);
+    return TRUE;
   }
-  return sound && settle_channels (dataset, entries, error);
+  mt_listing_note (unusable, dataset->notes, "unusable images that were skipped");
+  if (!mt_listing_check (unreadable, error, "%u of %u %s cannot be read", unreadable->len, files,
+                         noun))
+    return FALSE;
+  if (!entries->len)
+    return mt_listing_check (unusable, error, "no image can be used");
+  return (request->spec->skip_unusable ||
+          mt_listing_check (unusable, error,
+                            "%u of %u images cannot be used; mend them, or go on "
+                            "without them with data.skip_unusable: true",
+                            unusable->len, unusable->len + entries->len)) &&
+         mt_form_settle (dataset, entries, error);
 }

@@ -3,7 +3,7 @@
 
 #include "data/source.h"
 
-/* Gives @entries their sizes and digests, and @dataset its store and channels. Under
- * data.skip_unusable it removes entries. */
-gboolean mt_scan_images (MtDataset *dataset, GArray *entries, const MtDataRequest *request,
+/* Gives the source's entries their sizes and digests, and @dataset its store and form. A field
+ * becomes an entry for each object, and entries that are to be skipped go. */
+gboolean mt_scan_images (MtDataset *dataset, MtSource *source, const MtDataRequest *request,
                          GError **error);

@@ -1,10 +1,17 @@
 #include "data/sheet.h"
 #include "data/csv.h"
 #include "data/listing.h"
+#include "data/text-file.h"
 #include <csv.h>
 
 /* The rows in which the delimiter and the header are looked for. */
 enum { HEAD_ROWS = 40 };
+
+struct MtSheetFile {
+  MtTextFile *text;
+  guint next_line;
+  guint header_cells, first_row_cells;
+};
 
 typedef struct {
   char *out; /* where cells go; NULL to count them only */
@@ -47,9 +54,10 @@ is_space (unsigned char c)
 }
 
 /* With @out, which may be @text since cells never outgrow their source, splits all of it. Without,
- * measures the first rows. Returns the line of a row with a stray quote, or 0. */
+ * measures the first rows. Counts on from *@line, and returns the line of a row with a stray
+ * quote, or 0. */
 static guint
-split (const char *text, char delimiter, char *out, GArray *rows)
+split (const char *text, char delimiter, char *out, GArray *rows, guint *line)
 {
   Splitter splitter = { out, { out }, rows };
   struct csv_parser parser;
@@ -60,13 +68,13 @@ split (const char *text, char delimiter, char *out, GArray *rows)
   csv_set_blk_size (&parser, 1 << 16);
   if (delimiter == '\t')
     csv_set_space_func (&parser, is_space);
-  for (guint line = 1; sound && *text && (out || rows->len < HEAD_ROWS); line++) {
+  for (; sound && *text && (out || rows->len < HEAD_ROWS); ++*line) {
     size_t length = strcspn (text, "\r\n");
 
     length += text[length] == '\r';
     length += text[length] == '\n';
     if (!splitter.row.line)
-      splitter.row.line = line;
+      splitter.row.line = *line;
     sound = csv_parse (&parser, text, length, on_cell, on_row, &splitter) == length;
     text += length;
   }
@@ -85,7 +93,7 @@ find_delimiter (const char *text)
   for (const char *delimiter = "\t;,"; *delimiter; delimiter++) {
     g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (MtRow));
 
-    split (text, *delimiter, NULL, rows);
+    split (text, *delimiter, NULL, rows, &(guint){ 1 });
     for (guint i = 0; i < rows->len; i++) {
       guint width = g_array_index (rows, MtRow, i).count, alike = 0;
 
@@ -206,16 +214,14 @@ check_names (const MtSheet *sheet, GError **error)
 }
 
 static gboolean
-check_rows (const MtSheet *sheet, guint header_count, GError **error)
+check_rows (const MtSheet *sheet, GError **error)
 {
   g_autoptr (GPtrArray) faults = mt_listing_new ();
-
-  if (!sheet->rows->len)
-    return mt_refuse (error, "%s has no rows below its header", sheet->path);
   for (guint i = 0; i < sheet->rows->len; i++) {
     const MtRow *row = mt_sheet_row (sheet, i);
     /* Empty cells at the end are harmless, unless one row alone has them: then it has shifted. */
-    gboolean shifted = row->count > header_count && row->count != mt_sheet_row (sheet, 0)->count;
+    gboolean shifted =
+        row->count > sheet->file->header_cells && row->count != sheet->file->first_row_cells;
 
     if (row->count < sheet->width || row->extent > sheet->width || shifted)
       mt_listing_add (faults, "line %u has %u", row->line, row->count);
@@ -226,55 +232,69 @@ check_rows (const MtSheet *sheet, guint header_count, GError **error)
                            sheet->path, sheet->width);
 }
 
+/* Splits pieces until one has a row, or the file ends. */
 static gboolean
-load_text (MtSheet *sheet, GError **error)
+read_rows (MtSheet *sheet, GError **error)
 {
-  g_autoptr (GError) cause = NULL;
-  size_t length;
+  struct MtSheetFile *file = sheet->file;
 
-  if (!g_file_get_contents (sheet->path, &sheet->text, &length, &cause))
-    return mt_refuse (error, "%s", cause->message);
-  if (g_str_has_prefix (sheet->text, "PK\3\4") || g_str_has_prefix (sheet->text, "\xd0\xcf\x11"))
-    return mt_refuse (error, "%s is a workbook or an archive; save the table as CSV (UTF-8)",
-                      sheet->path);
-  return g_utf8_validate_len (sheet->text, length, NULL) ||
-         mt_refuse (
-             error,
-             "%s is not UTF-8 text; give a folder of images, or a table saved as CSV (UTF-8)",
-             sheet->path);
+  g_array_set_size (sheet->rows, 0);
+  while (!sheet->rows->len && !mt_text_file_has_ended (file->text)) {
+    char *text = mt_text_file_next (file->text, error);
+
+    if (!text)
+      return FALSE;
+    if (!sheet->delimiter)
+      sheet->delimiter = find_delimiter (text);
+
+    guint line = split (text, sheet->delimiter, text, sheet->rows, &file->next_line);
+
+    if (line)
+      return mt_refuse (error,
+                        "%s:%u: a quote is out of place or never closed; put the whole cell in "
+                        "quotes, and double any quote inside it",
+                        sheet->path, line);
+  }
+  return TRUE;
 }
 
 static gboolean
-parse (MtSheet *sheet, const char *const *keys, GError **error)
+read_head (MtSheet *sheet, const char *const *keys, GError **error)
 {
-  char *text = sheet->text + (g_str_has_prefix (sheet->text, "\xef\xbb\xbf") ? 3 : 0);
-
-  sheet->delimiter = find_delimiter (text);
-
-  guint line = split (text, sheet->delimiter, text, sheet->rows);
-
-  if (line)
-    return mt_refuse (error,
-                      "%s:%u: a quote is out of place or never closed; put the whole cell in "
-                      "quotes, and double any quote inside it",
-                      sheet->path, line);
+  if (!read_rows (sheet, error))
+    return FALSE;
   if (!sheet->rows->len)
     return mt_refuse (error, "%s is empty", sheet->path);
 
-  guint header = find_header (sheet, keys), count = mt_sheet_row (sheet, header)->count;
+  guint header = find_header (sheet, keys);
 
+  sheet->file->header_cells = mt_sheet_row (sheet, header)->count;
   take_header (sheet, header);
-  return check_names (sheet, error) && check_rows (sheet, count, error);
+  if (!check_names (sheet, error) || (!sheet->rows->len && !read_rows (sheet, error)))
+    return FALSE;
+  if (!sheet->rows->len)
+    return mt_refuse (error, "%s has no rows below its header", sheet->path);
+  sheet->file->first_row_cells = mt_sheet_row (sheet, 0)->count;
+  return check_rows (sheet, error);
 }
 
 MtSheet *
-mt_sheet_read (const char *path, const char *const *keys, GError **error)
+mt_sheet_read (const char *path, const char *const *keys, size_t piece, GError **error)
 {
   g_autoptr (MtSheet) sheet = g_new0 (MtSheet, 1);
 
   sheet->path = path;
   sheet->rows = g_array_new (FALSE, FALSE, sizeof (MtRow));
-  return load_text (sheet, error) && parse (sheet, keys, error) ? g_steal_pointer (&sheet) : NULL;
+  sheet->file = g_new (struct MtSheetFile, 1);
+  *sheet->file = (struct MtSheetFile){ mt_text_file_open (path, piece, error), 1 };
+  return sheet->file->text && read_head (sheet, keys, error) ? g_steal_pointer (&sheet) : NULL;
+}
+
+gboolean
+mt_sheet_advance (MtSheet *sheet, GError **error)
+{
+  sheet->rows_before += sheet->rows->len;
+  return read_rows (sheet, error) && check_rows (sheet, error);
 }
 
 void
@@ -283,7 +303,8 @@ mt_sheet_free (MtSheet *sheet)
   g_strfreev (sheet->names);
   g_strfreev (sheet->leaves);
   g_array_unref (sheet->rows);
-  g_free (sheet->text);
+  g_clear_pointer (&sheet->file->text, mt_text_file_free);
+  g_free (sheet->file);
   g_free (sheet);
 }
 

@@ -16,14 +16,20 @@ typedef struct {
   const char *path;
   char delimiter;
   guint width;
-  GStrv names;  /* trimmed; may be empty */
-  GStrv leaves; /* the same, but without the object's name of a two-row header */
-  GArray *rows; /* MtRow below the header: at least one, each of at least width cells */
-  char *text;
+  GStrv names;        /* trimmed; may be empty */
+  GStrv leaves;       /* the same, but without the object's name of a two-row header */
+  GArray *rows;       /* MtRow below the header: at least one, each of at least width cells */
+  size_t rows_before; /* in earlier pieces of the file */
+
+  struct MtSheetFile *file;
 } MtSheet;
 
-/* @keys, which NULL ends, are column names by which the header is told from a title above it. */
-MtSheet *mt_sheet_read (const char *path, const char *const *keys, GError **error);
+/* @keys, which NULL ends, are column names by which the header is told from a title above it.
+ * Unless @piece is 0, it reads only the rows in about that many bytes. */
+MtSheet *mt_sheet_read (const char *path, const char *const *keys, size_t piece, GError **error);
+
+/* Replaces the rows with those of the next piece; there are none at the end of the file. */
+gboolean mt_sheet_advance (MtSheet *sheet, GError **error);
 void mt_sheet_free (MtSheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtSheet, mt_sheet_free)
 

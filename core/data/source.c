@@ -12,6 +12,7 @@ clear_entry (void *data)
   g_free (entry->label);
   g_free (entry->group);
   g_free (entry->fold);
+  g_free (entry->batch);
 }
 
 void
@@ -79,13 +80,15 @@ note_idle_settings (const MtSource *source, gboolean folder)
     const char *name;
     gboolean idle;
   } settings[] = {
-    { "label", folder && spec->label },
+    { "label", folder && spec->label && !spec->labels },
     { "image", folder && spec->image },
-    { "id", folder && spec->id },
+    { "id", folder && spec->id && !spec->labels },
     { "ignore", !table && spec->ignore.count },
     { "features", !table && spec->features.count },
     { "mask", table && spec->mask },
     { "page", table && spec->page },
+    { "channels", table && spec->channels.count },
+    { "objects", table && spec->objects },
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS (settings); i++)
@@ -96,17 +99,32 @@ note_idle_settings (const MtSource *source, gboolean folder)
                               : "manifest");
 }
 
+void
+mt_source_start (MtSource *source)
+{
+  source->entries = g_array_new (FALSE, FALSE, sizeof (MtEntry));
+  g_array_set_clear_func (source->entries, clear_entry);
+}
+
+static gboolean
+list_sheet (MtSource *source, GError **error)
+{
+  g_autoptr (MtSheet) sheet = mt_rows_open (source, 0, error);
+
+  return sheet && mt_rows_list (source, sheet, error);
+}
+
 gboolean
 mt_source_read (MtSource *source, GError **error)
 {
   gboolean folder = g_file_test (source->path, G_FILE_TEST_IS_DIR);
 
-  source->entries = g_array_new (FALSE, FALSE, sizeof (MtEntry));
-  g_array_set_clear_func (source->entries, clear_entry);
+  mt_source_start (source);
   if (!g_file_test (source->path, G_FILE_TEST_EXISTS))
     return mt_refuse (error, "%s does not exist; give a folder of images, a manifest or a table",
                       source->path);
-  if (!(folder ? mt_folder_list (source, error) : mt_rows_list (source, error)))
+  if (!(folder ? mt_folder_list (source, error) : list_sheet (source, error)) ||
+      (source->spec->labels && !mt_labels_join (source, error)))
     return FALSE;
   if (!source->table)
     g_array_sort (source->entries, compare_entries);

@@ -6,7 +6,7 @@
 
 typedef struct {
   MtSample sample;
-  char *label, *group, *fold; /* NULL where there is none */
+  char *label, *group, *fold, *batch; /* NULL where there is none */
 } MtEntry;
 
 typedef struct {
@@ -15,6 +15,8 @@ typedef struct {
   gboolean needs_labels;
   gboolean outside;
   const char *const *training_columns; /* what an outside table must have */
+  gboolean for_model;                  /* new data: faults of single samples wait for the scan */
+  gboolean descriptors; /* its files hold descriptors; a manifest's columns can set this */
   GPtrArray *notes;
 
   GArray *entries; /* MtEntry */
@@ -24,7 +26,7 @@ typedef struct {
 
 /* Which columns of a sheet say what a row is; -1 where there is none. */
 typedef struct {
-  int image, mask, label, group, fold, id;
+  int image, mask, label, group, fold, id, batch;
 } MtRoles;
 
 #define MT_STEM "{stem}"
@@ -32,6 +34,7 @@ typedef struct {
 /* Lists source->path. Images come sorted by name, and names are unique. */
 gboolean mt_source_read (MtSource *source, GError **error);
 void mt_source_clear (MtSource *source);
+void mt_source_start (MtSource *source);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MtSource, mt_source_clear)
 
 /* @unwanted has a flag for each entry. The rest keep their order. */
@@ -45,12 +48,27 @@ mt_entry (const GArray *entries, size_t index)
 
 /* Each fills in entries, and for a table also table and columns. */
 gboolean mt_folder_list (MtSource *source, GError **error);
-gboolean mt_rows_list (MtSource *source, GError **error);
+gboolean mt_rows_list (MtSource *source, const MtSheet *sheet, GError **error);
+
+/* See mt_sheet_read(). */
+MtSheet *mt_rows_open (const MtSource *source, size_t piece, GError **error);
+
+/* Gives each entry the group or batch that data.group or data.batch finds in its name. */
+gboolean mt_entries_match_names (MtSource *source, GError **error);
+
+/* Applies data.labels. */
+gboolean mt_labels_join (MtSource *source, GError **error);
+
+/* Takes the source's entries and table, and its notes. */
+MtDataset *mt_dataset_new (MtSource *source, const MtDataRequest *request, GError **error);
 
 /* Of entries that hold every image file of a folder, makes the masks their images' masks. */
 gboolean mt_masks_pair (MtSource *source, GError **error);
 /* Where a data.mask with MT_STEM puts the mask of @image. */
 char *mt_mask_path (const char *pattern, const char *image);
+
+/* The data.mask that finds every one of these samples' masks, or NULL. */
+char *mt_mask_pattern (const MtDataset *data);
 
 gboolean mt_table_read (MtSource *source, const MtSheet *sheet, const MtRoles *roles,
                         GError **error);
@@ -59,5 +77,6 @@ static inline gboolean
 mt_has_role (const MtRoles *roles, int column)
 {
   return column == roles->image || column == roles->mask || column == roles->label ||
-         column == roles->group || column == roles->fold || column == roles->id;
+         column == roles->group || column == roles->fold || column == roles->id ||
+         column == roles->batch;
 }

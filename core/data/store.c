@@ -22,13 +22,11 @@ room_in (int file)
 }
 
 MtPixelStore *
-mt_store_new (size_t count, int page)
+mt_store_new (void)
 {
   MtPixelStore *store = g_new0 (MtPixelStore, 1);
   g_autofree char *path = g_build_filename (g_get_tmp_dir (), "microtome-XXXXXX", NULL);
 
-  store->page = page;
-  store->items = g_new0 (MtStored, count);
   store->file = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
   if (store->file >= 0) {
     unlink (path);
@@ -42,7 +40,7 @@ mt_store_free (MtPixelStore *store)
 {
   if (store->file >= 0)
     close (store->file);
-  g_free (store->items);
+
   g_free (store);
 }
 
@@ -63,51 +61,29 @@ transfer (int file, gint64 offset, const MtImage *image, gboolean writing)
   return TRUE;
 }
 
-void
-mt_store_put (MtPixelStore *store, size_t index, const MtImage *image, MtDigest digest)
+MtKept
+mt_store_put (MtPixelStore *store, const MtImage *image, MtDigest digest)
 {
   gint64 size = (gint64) (image->channels * mt_picture_plane_bytes (image) +
                           (image->mask ? image->width * image->height : 0));
   gint64 offset = __atomic_fetch_add (&store->used, size, __ATOMIC_RELAXED);
   gboolean kept = offset + size <= store->limit && transfer (store->file, offset, image, TRUE);
 
-  store->items[index] = (MtStored){
-    .shape = { image->width, image->height, image->channels, image->colour, image->type },
-    .masked = image->mask != NULL,
-    .offset = kept ? offset : -1,
-    .digest = digest,
-  };
-}
-
-static MtImage *
-read_back (const MtPixelStore *store, const MtStored *item)
-{
-  const MtImage *shape = &item->shape;
-  g_autoptr (MtImage) image =
-      mt_image_new (shape->width, shape->height, shape->channels, shape->type, NULL);
-
-  if (!image)
-    return NULL;
-  image->colour = shape->colour;
-  if (item->masked)
-    image->mask = g_malloc_n (shape->width, shape->height);
-  return transfer (store->file, item->offset, image, FALSE) ? g_steal_pointer (&image) : NULL;
+  return (MtKept){ image->width,        image->height, image->channels,    image->colour,
+                   image->mask != NULL, image->type,   kept ? offset : -1, digest };
 }
 
 MtImage *
-mt_store_get (const MtPixelStore *store, size_t index, const MtSample *sample, GError **error)
+mt_store_get (const MtPixelStore *store, const MtKept *item)
 {
-  const MtStored *item = &store->items[index];
-  MtImage *image = item->offset >= 0 ? read_back (store, item) : NULL;
-  MtPictureFacts facts;
+  g_autoptr (MtImage) image =
+      item->offset < 0 ? NULL
+                       : mt_image_new (item->width, item->height, item->channels, item->type, NULL);
 
-  if (image)
-    return image;
-  image = mt_picture_read (sample, store->page, &facts, error);
-  if (image && !mt_digest_equal (&facts.digest, &item->digest)) {
-    g_clear_pointer (&image, mt_image_free);
-    mt_refuse (error, "%s%s has changed since the run began; run again", sample->image,
-               sample->mask ? " or its mask" : "");
-  }
-  return image;
+  if (!image)
+    return NULL;
+  image->colour = item->colour;
+  if (item->masked)
+    image->mask = g_malloc_n (item->width, item->height);
+  return transfer (store->file, item->offset, image, FALSE) ? g_steal_pointer (&image) : NULL;
 }

@@ -4,24 +4,14 @@
 
 #include "data/picture.h"
 
-typedef struct {
-  MtImage shape; /* without pixels or mask */
-  gboolean masked;
-  gint64 offset; /* in the file; -1 if it is not there */
-  MtDigest digest;
-} MtStored;
-
 typedef struct MtPixelStore {
   int file; /* -1 if none could be made */
   gint64 used, limit;
-  int page;
-  MtStored *items; /* one a sample */
 } MtPixelStore;
 
-MtPixelStore *mt_store_new (size_t count, int page);
+MtPixelStore *mt_store_new (void);
 void mt_store_free (MtPixelStore *store);
 
-/* Both from any thread. What could not be kept is decoded again, and must match @digest. */
-void mt_store_put (MtPixelStore *store, size_t index, const MtImage *image, MtDigest digest);
-MtImage *mt_store_get (const MtPixelStore *store, size_t index, const MtSample *sample,
-                       GError **error);
+/* Both from any thread. What could not be kept comes back as NULL. */
+MtKept mt_store_put (MtPixelStore *store, const MtImage *image, MtDigest digest);
+MtImage *mt_store_get (const MtPixelStore *store, const MtKept *item);

@@ -170,10 +170,9 @@ match_features (Table *table, GError **error)
     else
       g_array_append_val (table->features, column);
   }
-  return mt_listing_check (absent, error,
-                           "%s lacks features of the training table; add them, or name them in "
-                           "data.ignore",
-                           sheet->path);
+  return mt_listing_check (absent, error, "%s lacks features of the training table; add them%s",
+                           sheet->path,
+                           table->source->for_model ? "" : ", or name them in data.ignore");
 }
 
 static guint

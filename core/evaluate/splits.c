@@ -32,18 +32,23 @@ select_part (const MtSet *from, const guint32 *parts, guint32 part, gboolean equ
   return set;
 }
 
+/* Clusters are numbered within the set, so that the samples outside it change nothing. */
 static guint32 *
 deal (const Splitter *splitter, const MtSet *set, guint parts, const double *shares,
       MtRandom *random)
 {
   g_autofree guint32 *labels = g_new (guint32, set->count);
   g_autofree guint32 *clusters = g_new (guint32, set->count);
-  MtGroupedRows rows = { set->count, labels, splitter->data->n_classes, clusters,
-                         splitter->splits->n_clusters };
+  g_autofree guint32 *numbers = g_new0 (guint32, splitter->splits->n_clusters); /* from 1 */
+  MtGroupedRows rows = { set->count, labels, splitter->data->n_classes, clusters };
 
   for (size_t i = 0; i < set->count; i++) {
+    guint32 *number = &numbers[splitter->splits->clusters[set->samples[i]]];
+
+    if (!*number)
+      *number = ++rows.n_groups;
     labels[i] = splitter->data->samples[set->samples[i]].label;
-    clusters[i] = splitter->splits->clusters[set->samples[i]];
+    clusters[i] = *number - 1;
   }
   return mt_deal (&rows, parts, shares, random);
 }
@@ -264,7 +269,8 @@ cut_inner (const Splitter *splitter, MtSplit *split, GError **error)
                                                  : default_validation (splitter, &split->train);
   guint folds = amount < 1 ? 1 : (guint) amount;
   MtDigest members = { 0 };
-  mt_digest_add (&members, split->train.samples, split->train.count * sizeof (guint32));
+  for (size_t i = 0; i < split->train.count; i++)
+    mt_digest_add_digest (&members, splitter->data->samples[split->train.samples[i]].digest);
   MtRandom random = mt_random_stream (splitter->spec->seed, members.low);
   g_autofree guint32 *parts = deal (splitter, &split->train, MAX (folds, 2),
                                     amount < 1 ? (double[]){ amount, 1 - amount } : NULL, &random);
@@ -339,16 +345,10 @@ choose_protocol (MtSplits *splits, const MtDataset *data, const MtEvaluateSpec *
   }
 }
 
-MtSplits *
-mt_splits_new (const MtDataset *data, const MtEvaluateSpec *spec, gboolean with_inner,
-               GError **error)
+/* With its clusters, and no split yet. */
+static MtSplits *
+start_splits (const MtDataset *data, const MtEvaluateSpec *spec, GError **error)
 {
-  g_autoptr (MtSplits) splits = g_new0 (MtSplits, 1);
-  g_autofree guint32 *everyone = g_new (guint32, data->n_samples);
-  const Splitter splitter = { data, spec, splits, { everyone, data->n_samples } };
-
-  for (size_t i = 0; i < data->n_samples; i++)
-    everyone[i] = i;
   if (data->n_classes < 2) {
     mt_refuse (error, "the data has only one class, '%s'; classifying needs two or more",
                data->n_classes ? data->classes[0] : "");
@@ -356,7 +356,44 @@ mt_splits_new (const MtDataset *data, const MtEvaluateSpec *spec, gboolean with_
   }
   if (!check_groups (data, spec, error))
     return NULL;
+
+  MtSplits *splits = g_new0 (MtSplits, 1);
+
   mt_clusters_find (splits, data, spec);
+  return splits;
+}
+
+MtSplits *
+mt_splits_new_whole (const MtDataset *data, const MtEvaluateSpec *spec, gboolean with_inner,
+                     GError **error)
+{
+  g_autoptr (MtSplits) splits = start_splits (data, spec, error);
+
+  if (!splits)
+    return NULL;
+  splits->count = splits->repeats = splits->folds = 1;
+  splits->at = g_new (MtSplit, 1);
+  *splits->at = (MtSplit){ 1, 1, { g_new (guint32, data->n_samples) } };
+  for (MtSet *train = &splits->at->train;
+       train->count < data->n_samples && !data->samples[train->count].outside; train->count++)
+    train->samples[train->count] = train->count;
+  if (with_inner && !cut_inner (&(Splitter){ data, spec, splits }, splits->at, error))
+    return NULL;
+  return g_steal_pointer (&splits);
+}
+
+MtSplits *
+mt_splits_new (const MtDataset *data, const MtEvaluateSpec *spec, gboolean with_inner,
+               GError **error)
+{
+  g_autoptr (MtSplits) splits = start_splits (data, spec, error);
+  g_autofree guint32 *everyone = g_new (guint32, data->n_samples);
+  const Splitter splitter = { data, spec, splits, { everyone, data->n_samples } };
+
+  if (!splits)
+    return NULL;
+  for (size_t i = 0; i < data->n_samples; i++)
+    everyone[i] = i;
   choose_protocol (splits, data, spec);
   if (splits->protocol == MT_BY_FOLDS && splits->folds > splits->n_clusters) {
     mt_refuse (error,

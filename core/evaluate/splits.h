@@ -42,6 +42,9 @@ typedef struct {
 
 MtSplits *mt_splits_new (const MtDataset *data, const MtEvaluateSpec *spec, gboolean with_inner,
                          GError **error);
+/* For a model: one split that trains on all samples but those of evaluate.test, and tests none. */
+MtSplits *mt_splits_new_whole (const MtDataset *data, const MtEvaluateSpec *spec,
+                               gboolean with_inner, GError **error);
 void mt_splits_free (MtSplits *splits);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtSplits, mt_splits_free)
 

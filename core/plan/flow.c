@@ -21,23 +21,31 @@ mt_step_blame (const MtStep *step, GError **error)
 static MtFlow
 input_of (const MtNodeClass *class, MtFlow offered)
 {
-  if (class->kind == MT_EXTRACTOR)
+  if (class->kind == MT_EXTRACTOR || class->kind == MT_PREPROCESSOR)
     return MT_IMAGES;
   if (class->kind == MT_ENCODER)
     return MT_DESCRIPTORS;
   return offered == MT_DESCRIPTORS && (class->traits & MT_TAKES_DESCRIPTORS) ? offered : MT_VECTORS;
 }
 
-/* A variant is for images if it has an extractor anywhere. */
 static const MtStep *
-find_extractor (const MtVariant *variant)
+find_taker (const MtVariant *variant, MtFlow flow)
 {
   g_autoptr (GPtrArray) steps = mt_steps_flatten (variant->steps);
 
   for (guint i = 0; i < steps->len; i++)
-    if (((const MtStep *) steps->pdata[i])->class->kind == MT_EXTRACTOR)
+    if (input_of (((const MtStep *) steps->pdata[i])->class, MT_VECTORS) == flow)
       return steps->pdata[i];
   return NULL;
+}
+
+/* A variant is for images if any step takes them, and else for descriptors if it has an encoder. */
+static MtFlow
+start_of (const MtVariant *variant)
+{
+  return find_taker (variant, MT_IMAGES)        ? MT_IMAGES
+         : find_taker (variant, MT_DESCRIPTORS) ? MT_DESCRIPTORS
+                                                : MT_VECTORS;
 }
 
 static const char *
@@ -48,7 +56,7 @@ remedy (MtFlow given, MtFlow needed)
   if (given == MT_DESCRIPTORS && needed == MT_VECTORS)
     return "put an encoder before it (`microtome nodes` lists them)";
   if (needed == MT_IMAGES)
-    return "an extractor is the first step; join several with concat";
+    return "preprocessors and then one extractor come first; join several with concat";
   if (needed == MT_DESCRIPTORS)
     return "put an extractor of descriptors before it (`microtome nodes` lists them)";
   return "put an extractor before it (`microtome nodes` lists them)";
@@ -131,7 +139,7 @@ check_steps (const GPtrArray *steps, MtFlow *flow, GError **error)
 gboolean
 mt_flow_check (const MtVariant *variant, gboolean classifies, GError **error)
 {
-  MtFlow flow = find_extractor (variant) ? MT_IMAGES : MT_VECTORS;
+  MtFlow flow = start_of (variant);
 
   if (!variant->steps->len)
     return mt_refuse (error, "the variant '%s' has no steps; give it some", variant->name);
@@ -139,6 +147,10 @@ mt_flow_check (const MtVariant *variant, gboolean classifies, GError **error)
     return FALSE;
 
   const MtStep *last = variant->steps->pdata[variant->steps->len - 1];
+  if (flow == MT_IMAGES)
+    return mt_yaml_refuse (last->at, error,
+                           "the pipeline ends in images; add an extractor "
+                           "(`microtome nodes` lists them)");
   return !classifies || flow == MT_PROBABILITIES ||
          mt_yaml_refuse (last->at, error,
                          "the pipeline ends in %s; end it with %sa classifier (`microtome nodes` "
@@ -149,7 +161,7 @@ mt_flow_check (const MtVariant *variant, gboolean classifies, GError **error)
 MtFlow
 mt_flow_output (const MtVariant *variant)
 {
-  MtFlow flow = find_extractor (variant) ? MT_IMAGES : MT_VECTORS;
+  MtFlow flow = start_of (variant);
 
   check_steps (variant->steps, &flow, NULL);
   return flow;
@@ -228,25 +240,83 @@ complete_steps (GPtrArray *steps, gboolean *mixed, GError **error)
   return TRUE;
 }
 
+static gboolean
+check_start (const MtVariant *variant, MtFlow given, GError **error)
+{
+  MtFlow start = start_of (variant);
+  const MtStep *step = start == MT_VECTORS ? variant->steps->pdata[0] : find_taker (variant, start);
+  const char *name = step->class ? step->class->name : "concat";
+
+  if (given == MT_VECTORS && start != given)
+    return mt_yaml_refuse (step->at, error,
+                           "%s takes %s, but the data is a feature table; start the pipeline "
+                           "with a reducer, selector or classifier, or name the column of %s",
+                           name, flow_names[start],
+                           start == MT_IMAGES ? "image paths in data.image"
+                                              : "their files in data.descriptors");
+  if (given == MT_IMAGES && start != given)
+    return mt_yaml_refuse (step->at, error, "%s takes %s, but the data is images; %s", name,
+                           flow_names[start], remedy (MT_IMAGES, start));
+  return TRUE;
+}
+
+/* Files of descriptors pass for images, which only one extractor can read. */
+static gboolean
+check_descriptor_steps (const MtVariant *variant, gboolean descriptors, GError **error)
+{
+  g_autoptr (GPtrArray) steps = mt_steps_flatten (variant->steps);
+
+  for (guint i = 0; i < steps->len; i++) {
+    const MtStep *step = steps->pdata[i];
+    const MtNodeClass *class = step->class;
+
+    if (input_of (class, MT_VECTORS) == MT_IMAGES &&
+        (class->traits & MT_READS_ROWS ? !descriptors : descriptors))
+      return mt_yaml_refuse (step->at, error, "%s takes %s; remove that step", class->name,
+                             descriptors ? "images, but the data lists descriptors"
+                                         : "a manifest with a column `descriptors`");
+    for (guint j = 0; descriptors && class->needs && j < step->options->len; j++)
+      if (class->needs (mt_step_option (step, j)->config->params))
+        return mt_yaml_refuse (step->at, error,
+                               "with these parameters %s needs each descriptor's place in an "
+                               "image, which files of descriptors lack; encode them as a whole",
+                               class->name);
+  }
+  return TRUE;
+}
+
+gboolean
+mt_flow_takes (const MtVariant *variant, const MtForm *form, GError **error)
+{
+  gboolean descriptors = form->flow == MT_DESCRIPTORS;
+  MtFlow flow = descriptors ? MT_IMAGES : form->flow;
+
+  return check_start (variant, flow, error) &&
+         check_descriptor_steps (variant, descriptors, error) &&
+         check_steps (variant->steps, &flow, error);
+}
+
+gboolean
+mt_flow_expect_gaps (MtVariant *variant, GError **error)
+{
+  const MtStep *first = variant->steps->pdata[0];
+
+  return has_trait (variant->steps, 0, MT_IMPUTES) ||
+         imply (variant->steps, 0, MT_IMPUTES, first->at, error);
+}
+
 gboolean
 mt_flow_complete (MtVariant *variant, const MtDataset *data, GError **error)
 {
-  const MtStep *first = variant->steps->pdata[0], *extractor = find_extractor (variant);
   GPtrArray *steps = variant->steps;
+  const MtStep *first = steps->pdata[0];
   gboolean mixed = data->table != NULL;
 
-  if (extractor && data->table)
-    return mt_yaml_refuse (extractor->at, error,
-                           "%s takes images, but the data is a feature table; start the pipeline "
-                           "with a reducer, selector or classifier, or name the column of image "
-                           "paths in data.image",
-                           extractor->class->name);
-  if (!extractor && !data->table)
-    return mt_yaml_refuse (first->at, error, "%s takes vectors, but the data is images; %s",
-                           first->class ? first->class->name : "concat",
-                           remedy (MT_IMAGES, MT_VECTORS));
-  if (data->missing && !has_trait (steps, 0, MT_IMPUTES) &&
-      !imply (steps, 0, MT_IMPUTES, first->at, error))
+  if (data->form.flow == MT_DESCRIPTORS && start_of (variant) != MT_IMAGES &&
+      !imply (steps, 0, MT_READS_ROWS, first->at, error))
+    return FALSE;
+  if (!mt_flow_takes (variant, &data->form, error) ||
+      (data->missing && !mt_flow_expect_gaps (variant, error)))
     return FALSE;
   for (guint i = 0; i < steps->len; i++)
     if (!complete_step (steps, i, i + 1 == steps->len, &mixed, error))
@@ -264,7 +334,10 @@ node_is_feasible (const Feasibility *given, const MtStep *step, MtShape *shape, 
 {
   MtShape in = *shape;
   /* Channels that go one by one are joined later, at a length that shows only then. */
-  gboolean by_channel = given->data->channels > 1 && !given->data->colour;
+  gboolean by_channel = mt_form_is_separate (&given->data->form);
+
+  if (by_channel && in.names && !(step->class->traits & MT_PICKS_CHANNELS))
+    in = mt_form_shape (&given->data->form, 0);
 
   in.classes = mt_class_uses_labels (step->class) ? given->data->n_classes : 0;
   for (guint i = 0; i < step->options->len; i++) {
@@ -276,6 +349,7 @@ node_is_feasible (const Feasibility *given, const MtStep *step, MtShape *shape, 
     shape->cols = i == 0 || cols == shape->cols ? cols : 0;
   }
   shape->flow = mt_class_output (step->class, in.flow);
+  shape->names = NULL;
   if (by_channel && shape->flow == MT_VECTORS && in.flow != MT_VECTORS)
     shape->cols = 0;
   return TRUE;
@@ -305,8 +379,7 @@ steps_are_feasible (const Feasibility *given, const GPtrArray *steps, MtShape *s
 gboolean
 mt_flow_feasible (const MtVariant *variant, const MtDataset *data, size_t rows, GError **error)
 {
-  MtShape shape = data->table ? (MtShape){ MT_VECTORS, data->table->cols }
-                              : (MtShape){ MT_IMAGES, data->colour ? 3 : 1 };
+  MtShape shape = mt_form_shape (&data->form, MT_ALL_CHANNELS);
 
   return steps_are_feasible (&(Feasibility){ data, rows }, variant->steps, &shape, error);
 }

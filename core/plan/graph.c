@@ -118,6 +118,8 @@ mt_graph_stage (MtGraph *graph, const MtStage *previous, MtTask *fit, int channe
 
   mt_digest_add_digest (&draft.digest, previous ? previous->digest : (MtDigest){ 0 });
   mt_digest_add_number (&draft.digest, channel);
+  for (char **name = graph->data->form.names; !previous && name && *name; name++)
+    mt_digest_add_text (&draft.digest, *name);
 
   MtStage *stage = g_hash_table_lookup (graph->stages, &draft.digest);
   if (!stage) {
@@ -125,6 +127,26 @@ mt_graph_stage (MtGraph *graph, const MtStage *previous, MtTask *fit, int channe
     g_hash_table_insert (graph->stages, &stage->digest, stage);
   }
   return stage;
+}
+
+size_t
+mt_stage_copies (const MtStage *stage)
+{
+  size_t copies = 0;
+
+  for (; stage; stage = stage->previous) {
+    const MtConfig *config = stage->fit->config;
+
+    if (config->class->copies)
+      copies = MAX (copies, config->class->copies (config->params));
+  }
+  return copies;
+}
+
+static gboolean
+is_seeded (const MtTask *task)
+{
+  return task->members || (task->kind == MT_TASK_STREAM && task->count);
 }
 
 /* Only what uses labels is computed again when they change. */
@@ -160,7 +182,7 @@ digest_task (const MtGraph *graph, const MtTask *task)
                               task->channel,
                               task->search,
                               mt_cpu_level (),
-                              task->members ? graph->evaluate->seed : 0 };
+                              is_seeded (task) ? graph->evaluate->seed : 0 };
   MtDigest digest = mt_registry_runtime ();
 
   mt_digest_add (&digest, numbers, sizeof numbers);
@@ -182,8 +204,8 @@ digest_task (const MtGraph *graph, const MtTask *task)
                         mt_classes_suffice (graph->evaluate) ? "classes" : "probabilities");
   if (task->kind == MT_TASK_DECIDE || (task->kind == MT_TASK_FIT && task->n_inputs > 1))
     add_scoring (&digest, graph, task);
-  for (size_t i = 0; task->kind == MT_TASK_TABLE && graph->data->columns[i]; i++)
-    mt_digest_add_text (&digest, graph->data->columns[i]);
+  for (size_t i = 0; task->kind == MT_TASK_TABLE && graph->data->form.names[i]; i++)
+    mt_digest_add_text (&digest, graph->data->form.names[i]);
   return digest;
 }
 

@@ -15,12 +15,13 @@ typedef struct {
 typedef enum {
   /* Rows. Their digest says how a row is made, not which samples the data has. */
   MT_TASK_TABLE,  /* the feature table */
-  MT_TASK_STREAM, /* (a fit for each stage) every image's vector */
-  MT_TASK_SAMPLE, /* (fit) `count` descriptors from the members' images */
+  MT_TASK_STREAM, /* (a fit for each stage) the vector of every image, and of `count` copies */
+  MT_TASK_SAMPLE, /* (likewise) `count` descriptors from the members' images */
   MT_TASK_APPLY,  /* (rows, fit) a selector keeps `keep` columns */
   MT_TASK_JOIN,   /* (rows...) side by side; `count` says that they are channels */
 
-  /* ([rows]) The members' rows or images and no others: all that a fit ever gets. */
+  /* (rows, or a fit for each preprocessor) The members' rows or images and no others: all that a
+   * fit ever gets. With `count`, it leaves out their copies. */
   MT_TASK_VIEW,
 
   /* States, which the cache can hold. */
@@ -39,12 +40,10 @@ typedef struct MtTask MtTask;
 typedef struct MtStage MtStage;
 struct MtStage {
   MtDigest digest;
-  const MtStage *previous; /* NULL for the extractor */
+  const MtStage *previous; /* NULL for the first */
   MtTask *fit;
   int channel; /* or MT_ALL_CHANNELS */
 };
-
-enum { MT_ALL_CHANNELS = -1 };
 
 struct MtTask {
   MtTaskKind kind;
@@ -54,6 +53,7 @@ struct MtTask {
 
   const MtStep *step; /* for messages */
   const MtConfig *config;
+  MtState *given;   /* a model's, in place of a fit; `count` is its place there */
   MtList followers; /* a curve's nodes */
   const MtMembers *members, *targets;
   const MtStage *stage;
@@ -83,6 +83,16 @@ MtTask *mt_graph_task (MtGraph *graph, const MtTask *draft);
 const MtStage *mt_graph_stage (MtGraph *graph, const MtStage *previous, MtTask *fit, int channel);
 const MtMembers *mt_graph_members (MtGraph *graph, const MtSet *set);
 const MtMembers *mt_graph_everyone (MtGraph *graph);
+
+/* Whether a stage gives images, as does the NULL before the first. */
+static inline gboolean
+mt_stage_gives_images (const MtStage *stage)
+{
+  return !stage || stage->fit->config->class->kind == MT_PREPROCESSOR;
+}
+
+/* The most copies of an image that any stage up to this one asks for. */
+size_t mt_stage_copies (const MtStage *stage);
 
 /* For a draft: .kind = MT_TASK_APPLY, MT_INPUTS (rows, fit) */
 #define MT_INPUTS(...)                                                                             \

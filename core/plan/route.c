@@ -17,6 +17,12 @@ typedef struct {
 
   GPtrArray *reused; /* only in a trial: the label-free rows that it starts from */
   MtFinal final;
+
+  GPtrArray *fits;      /* only for a model to be */
+  MtStateSource source; /* only for a model that is there */
+  const void *model;
+  size_t states_taken;
+
   GError *error;
 } Route;
 
@@ -74,26 +80,44 @@ apply (const Route *route, MtTask *rows, MtTask *fit, int keep)
   return add (route, (MtTask){ MT_TASK_APPLY, MT_INPUTS (rows, fit), .keep = keep });
 }
 
+/* A draft that has the fit of every stage up to its own as its inputs. */
+static MtTask *
+add_staged (const Route *route, MtTask draft)
+{
+  g_autoptr (GPtrArray) fits = g_ptr_array_new ();
+
+  for (const MtStage *stage = draft.stage; stage; stage = stage->previous)
+    g_ptr_array_insert (fits, 0, stage->fit);
+  draft.inputs = (MtTask **) fits->pdata;
+  draft.n_inputs = fits->len;
+  return add (route, draft);
+}
+
 static MtTask *
 sample_descriptors (const Route *route, const MtStage *stage, const MtMembers *members,
                     size_t count)
 {
-  if (stage->previous)
+  if (!mt_stage_gives_images (stage->previous))
     return apply (route, sample_descriptors (route, stage->previous, members, count), stage->fit,
                   0);
-  return add (route, (MtTask){ MT_TASK_SAMPLE, MT_INPUTS (stage->fit), .members = members,
-                               .stage = stage, .count = count });
+  return add_staged (
+      route, (MtTask){ MT_TASK_SAMPLE, .members = members, .stage = stage, .count = count });
 }
 
 static MtTask *
-view (const Route *route, const Cursor *at, const MtConfig *config, const MtMembers *members)
+view (const Route *route, const Cursor *at, const MtConfig *config, const MtMembers *members,
+      gboolean scored)
 {
+  if (!at->rows && mt_stage_gives_images (at->stage))
+    return add_staged (route, (MtTask){ MT_TASK_VIEW, .members = members, .stage = at->stage,
+                                        .channel = at->channel });
+
   MtTask *rows = at->stage
                      ? sample_descriptors (route, at->stage, members, mt_config_sample (config))
                      : at->rows;
 
-  return add (route, (MtTask){ MT_TASK_VIEW, .inputs = &rows, .n_inputs = rows != NULL,
-                               .members = members, .channel = rows ? 0 : at->channel });
+  return add (route,
+              (MtTask){ MT_TASK_VIEW, MT_INPUTS (rows), .members = members, .count = scored });
 }
 
 static void
@@ -114,8 +138,8 @@ add_holdouts (Route *route, const Cursor *at, const MtStep *step, const MtMember
   for (size_t i = 0; i < 2 * cut.n_inner; i++) {
     const MtSet *set = i % 2 ? &cut.inner[i / 2].validation : &cut.inner[i / 2].train;
 
-    g_ptr_array_add (views,
-                     view (route, at, config_of (route, step), mt_graph_members (graph, set)));
+    g_ptr_array_add (
+        views, view (route, at, config_of (route, step), mt_graph_members (graph, set), i % 2));
   }
   mt_split_clear (&cut);
 }
@@ -142,7 +166,7 @@ columns_to_rank (const MtConfig *config)
 }
 
 static MtTask *
-fit (Route *route, Cursor *at, const MtStep *step)
+learn (Route *route, Cursor *at, const MtStep *step)
 {
   const MtConfig *config = config_of (route, step);
   const MtMembers *members = enter (route, at, step->class);
@@ -150,7 +174,7 @@ fit (Route *route, Cursor *at, const MtStep *step)
 
   if (!step->class->fit)
     return add (route, (MtTask){ MT_TASK_FIT, .step = step, .config = config });
-  g_ptr_array_add (views, view (route, at, config, members));
+  g_ptr_array_add (views, view (route, at, config, members, FALSE));
   if (step->class->traits & MT_VALIDATES)
     add_holdouts (route, at, step, members, views);
 
@@ -163,18 +187,34 @@ fit (Route *route, Cursor *at, const MtStep *step)
   return task;
 }
 
+static MtTask *
+fit (Route *route, Cursor *at, const MtStep *step)
+{
+  if (route->source) {
+    size_t place = route->states_taken++;
+    MtState *state =
+        route->error ? NULL : route->source (step->class, place, route->model, &route->error);
+
+    return add (route, (MtTask){ MT_TASK_FIT, .step = step, .config = config_of (route, step),
+                                 .given = state, .count = place });
+  }
+
+  MtTask *task = learn (route, at, step);
+
+  if (route->fits)
+    g_ptr_array_add (route->fits, task);
+  return task;
+}
+
 static void
 add_stage (Route *route, Cursor *at, const MtStep *step)
 {
   at->stage = mt_graph_stage (route->graph, at->stage, fit (route, at, step), at->channel);
-  if (mt_class_output (step->class, MT_DESCRIPTORS) == MT_DESCRIPTORS)
+  if (mt_class_output (step->class, MT_DESCRIPTORS) != MT_VECTORS)
     return;
-
-  g_autoptr (GPtrArray) fits = g_ptr_array_new ();
-  for (const MtStage *stage = at->stage; stage; stage = stage->previous)
-    g_ptr_array_insert (fits, 0, stage->fit);
-  at->rows = add (route, (MtTask){ MT_TASK_STREAM, .inputs = (MtTask **) fits->pdata,
-                                   .n_inputs = fits->len, .stage = at->stage,
+  at->rows =
+      add_staged (route, (MtTask){ MT_TASK_STREAM, .stage = at->stage,
+                                   .count = route->source ? 0 : mt_stage_copies (at->stage),
                                    .transient = at->supervised && route->inner != route->outer });
   at->stage = NULL;
 }
@@ -203,7 +243,7 @@ add_classifier (Route *route, Cursor *at, const MtStep *step)
 {
   const MtConfig *config = config_of (route, step);
   const MtMembers *members = enter (route, at, step->class);
-  MtTask *training = view (route, at, config, members);
+  MtTask *training = view (route, at, config, members, FALSE);
   gboolean trial = route->reused != NULL;
 
   route->final.classify =
@@ -222,7 +262,7 @@ add_curve (Route *route, Cursor *at, const GPtrArray *steps, guint first)
   const MtConfig *config = config_of (route, selector);
   MtTask *ranking = fit (route, at, selector);
   const MtMembers *members = enter (route, at, last->class);
-  MtTask *training = view (route, at, config, members);
+  MtTask *training = view (route, at, config, members, FALSE);
   g_autofree const MtConfig **followers = g_new (const MtConfig *, steps->len);
   size_t count = 0;
 
@@ -244,7 +284,7 @@ static guint
 add_join (Route *route, Cursor *at, const GPtrArray *steps, guint first, gboolean channels)
 {
   const MtStep *step = steps->pdata[first];
-  size_t count = channels ? route->graph->data->channels : step->branches->len;
+  size_t count = channels ? route->graph->data->form.cols : step->branches->len;
   g_autofree MtTask **parts = g_new (MtTask *, count);
   g_autoptr (GPtrArray) selections = g_ptr_array_new ();
   gboolean supervised = FALSE;
@@ -282,8 +322,9 @@ add_steps (Route *route, Cursor *at, const GPtrArray *steps, guint first, gboole
 
   while (i < steps->len && !(until_vectors && at->rows)) {
     const MtStep *step = steps->pdata[i];
-    gboolean by_channel = step->class && !at->rows && at->channel == MT_ALL_CHANNELS &&
-                          data->channels > 1 && !data->colour;
+    gboolean by_channel = step->class && !at->rows && !at->stage &&
+                          at->channel == MT_ALL_CHANNELS && mt_form_is_separate (&data->form) &&
+                          !(step->class->traits & MT_PICKS_CHANNELS);
 
     if (!step->class || by_channel) {
       i = add_join (route, at, steps, i, by_channel);
@@ -295,7 +336,7 @@ add_steps (Route *route, Cursor *at, const GPtrArray *steps, guint first, gboole
     }
     if (!at->rows)
       add_stage (route, at, step);
-    else if (step->class->kind == MT_CLASSIFIER)
+    else if (step->class->kind == MT_CLASSIFIER && !route->fits && !route->source)
       add_classifier (route, at, step);
     else
       add_reducer (route, at, step);
@@ -372,4 +413,28 @@ mt_plan_features (MtGraph *graph, const MtVariant *variant, const MtStage **stag
 
   *stage = end.stage;
   return end.rows;
+}
+
+GPtrArray *
+mt_plan_training (MtGraph *graph, const MtVariant *variant, const MtSplit *split, size_t candidate,
+                  int keep, GError **error)
+{
+  g_autoptr (GPtrArray) steps = mt_steps_flatten (variant->steps);
+  g_autoptr (GPtrArray) fits = g_ptr_array_new ();
+  const MtMembers *train = mt_graph_members (graph, &split->train);
+  Route route = { graph, split, steps, candidate, train, train, .keep = keep, .fits = fits };
+
+  walk (&route, variant);
+  return mt_first_error (&route.error, 1, error) ? g_steal_pointer (&fits) : NULL;
+}
+
+MtTask *
+mt_plan_prediction (MtGraph *graph, const MtVariant *variant, MtStateSource source,
+                    const void *data, GError **error)
+{
+  g_autoptr (GPtrArray) steps = mt_steps_flatten (variant->steps);
+  Route route = { graph, .steps = steps, .source = source, .model = data };
+  MtTask *rows = walk (&route, variant).rows;
+
+  return mt_first_error (&route.error, 1, error) ? rows : NULL;
 }

@@ -28,3 +28,16 @@ gboolean mt_plan_final (MtGraph *graph, const MtVariant *variant, const MtSplit 
 /* Fits a variant without classifier on all samples. Gives its rows, or where it ends in
  * descriptors, NULL and its last *@stage; these must be of grey or colour images. */
 MtTask *mt_plan_features (MtGraph *graph, const MtVariant *variant, const MtStage **stage);
+
+/* Fits a candidate, classifier included, on the split's training part. Returns the fits' tasks in
+ * the order in which mt_plan_prediction() asks for their states. */
+GPtrArray *mt_plan_training (MtGraph *graph, const MtVariant *variant, const MtSplit *split,
+                             size_t candidate, int keep, GError **error);
+
+/* Gives a node's stored state, or NULL with an error if the model has none at that @place. */
+typedef MtState *(*MtStateSource) (const MtNodeClass *class, size_t place, const void *data,
+                                   GError **error);
+
+/* The rows of class probabilities for all samples, by a variant without choices. */
+MtTask *mt_plan_prediction (MtGraph *graph, const MtVariant *variant, MtStateSource source,
+                            const void *data, GError **error);

@@ -4,6 +4,8 @@
 #include <float.h>
 #include <math.h>
 
+enum { DEFAULT_MARGIN = 64 };
+
 typedef struct {
   MtNode public;
   const MtNodeClass *class;
@@ -22,6 +24,8 @@ mt_class_output (const MtNodeClass *class, MtFlow in)
   switch (class->kind) {
   case MT_EXTRACTOR:
     return class->extract ? MT_DESCRIPTORS : MT_VECTORS;
+  case MT_PREPROCESSOR:
+    return MT_IMAGES;
   case MT_ENCODER:
     return MT_VECTORS;
   case MT_CLASSIFIER:
@@ -104,7 +108,8 @@ mt_node_open (const MtConfig *config, MtState *state, const MtShape *in, GError 
     return NULL;
   if (class->open && !explained (class->open (node, error), error))
     return NULL;
-  if (!node->cols || (class->kind == MT_CLASSIFIER && node->cols != in->classes)) {
+  if (!node->cols || (class->kind == MT_CLASSIFIER && node->cols != in->classes) ||
+      (class->kind == MT_PREPROCESSOR && node->cols != 1 && node->cols != 3)) {
     mt_fail (error, "its output cannot have %zu columns", node->cols);
     return NULL;
   }
@@ -172,6 +177,57 @@ gboolean
 mt_node_measure (const MtNode *node, const MtImage *image, float *out, GError **error)
 {
   return explained (mt_node_class (node)->measure (node, image, out, error), error);
+}
+
+static MtImage *
+call_preprocessor (const MtNode *node, const MtImage *image, size_t copy, guint64 seed,
+                   GError **error)
+{
+  const MtNodeClass *class = mt_node_class (node);
+  g_autoptr (MtImage) made = class->vary ? class->vary (node, image, copy - 1, seed, error)
+                                         : class->transform (node, image, error);
+
+  if (!explained (made != NULL, error))
+    return NULL;
+  if (made->channels != node->cols) {
+    mt_fail (error, "it gave %zu channels, and not %zu", made->channels, node->cols);
+    return NULL;
+  }
+  made->colour = made->channels == 3;
+  if (!made->mask && made->width == image->width && made->height == image->height)
+    made->mask = g_memdup2 (image->mask, image->width * image->height);
+  if (image->mask && !made->mask) {
+    mt_fail (error, "it changed the image's size, and gave no mask of that size");
+    return NULL;
+  }
+  return g_steal_pointer (&made);
+}
+
+MtImage *
+mt_node_transform (const MtNode *node, const MtImage *image, size_t copy, guint64 seed,
+                   GError **error)
+{
+  g_autoptr (MtImage) made = call_preprocessor (node, image, copy, seed, error);
+  const MtImage *swatch = image->swatch;
+
+  if (!made || !swatch)
+    return g_steal_pointer (&made);
+  made->left = image->left * made->width / image->width;
+  made->top = image->top * made->height / image->height;
+  /* A swatch's pixels are no neighbours, so a node that looks around would only blur them. */
+  made->swatch = mt_node_class (node)->margin && made->channels == image->channels
+                     ? mt_image_crop (swatch, (MtBox){ 0, 0, swatch->width, swatch->height },
+                                      MT_ALL_CHANNELS, error)
+                     : call_preprocessor (node, swatch, copy, seed, error);
+  return made->swatch ? g_steal_pointer (&made) : NULL;
+}
+
+size_t
+mt_config_margin (const MtConfig *config, size_t after)
+{
+  if (config->class->margin)
+    return config->class->margin (config->params, after);
+  return config->class->extract ? DEFAULT_MARGIN : after;
 }
 
 static void

@@ -24,6 +24,14 @@ gboolean mt_node_apply_block (const MtNode *node, const MtMatrix *in, MtMatrix *
 gboolean mt_node_extract (const MtNode *node, const MtImage *image, MtSink *sink, GError **error);
 gboolean mt_node_measure (const MtNode *node, const MtImage *image, float *out, GError **error);
 
+/* A preprocessor's image, with the mask and a tile's place and swatch carried over. Copy 0 is the
+ * original, and then a node that only varies must not be asked. */
+MtImage *mt_node_transform (const MtNode *node, const MtImage *image, size_t copy, guint64 seed,
+                            GError **error);
+
+/* The class's margin(), or what stands in for it. */
+size_t mt_config_margin (const MtConfig *config, size_t after);
+
 /* A column's name, or "f1", "f2" and so on where columns have none. */
 char *mt_column_name (const char *const *names, size_t column);
 

@@ -5,38 +5,54 @@
 #include <gmodule.h>
 #include <string.h>
 
+#define LAZY_PREFIX "lazy-"
+#define HELPER_PREFIX "helper-"
+
+typedef struct {
+  char *path;
+  gsize digested;
+  MtDigest build;
+} Module;
+
 /* A class as large as this runtime knows it, with zeros where an older plugin's ends. */
 typedef struct {
   MtNodeClass class;
-  MtDigest build;
+  Module *module;
 } Entry;
 
 static struct {
-  GPtrArray *nodes, *readers; /* NULL-ended */
-  MtDigest runtime;
+  GPtrArray *nodes, *readers, *lazy_readers; /* NULL-ended */
+  GPtrArray *modules, *lazy_paths;
+  Module runtime;
+  char *built_in; /* folder */
 } registry;
 
 const char *
 mt_kind_name (MtKind kind)
 {
-  static const char *const names[] = { [MT_EXTRACTOR] = "extractor",
-                                       [MT_ENCODER] = "encoder",
-                                       [MT_REDUCER] = "reducer",
-                                       [MT_SELECTOR] = "selector",
-                                       [MT_CLASSIFIER] = "classifier" };
+  static const char *const names[] = {
+    [MT_EXTRACTOR] = "extractor", [MT_ENCODER] = "encoder",       [MT_REDUCER] = "reducer",
+    [MT_SELECTOR] = "selector",   [MT_CLASSIFIER] = "classifier", [MT_PREPROCESSOR] = "preprocessor"
+  };
 
   return kind > 0 && kind < G_N_ELEMENTS (names) ? names[kind] : "unknown";
 }
 
-static void
-add_file (MtDigest *digest, const char *path)
+/* Of its file. Worked out at the first call, as a run uses few of the modules. */
+static MtDigest
+build_of (Module *module)
 {
-  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
+  if (g_once_init_enter (&module->digested)) {
+    g_autoptr (GMappedFile) file = g_mapped_file_new (module->path, FALSE, NULL);
 
-  if (file)
-    mt_digest_add (digest, g_mapped_file_get_contents (file), g_mapped_file_get_length (file));
-  else
-    mt_digest_add_number (digest, g_get_real_time ()); /* so that nothing cached matches */
+    if (file)
+      mt_digest_add (&module->build, g_mapped_file_get_contents (file),
+                     g_mapped_file_get_length (file));
+    else
+      mt_digest_add_number (&module->build, g_get_real_time ()); /* so nothing cached matches */
+    g_once_init_leave (&module->digested, TRUE);
+  }
+  return module->build;
 }
 
 static gboolean
@@ -55,6 +71,8 @@ is_complete (const MtNodeClass *class)
     return class->fit != NULL;
   case MT_CLASSIFIER:
     return class->fit && class->apply;
+  case MT_PREPROCESSOR:
+    return class->vary ? class->copies && !class->transform : class->transform != NULL;
   default:
     return FALSE;
   }
@@ -72,30 +90,51 @@ lookup (const char *name)
   return NULL;
 }
 
-static void
-add_node (const MtNodeClass *class, const char *path, MtDigest build)
+static gboolean
+same_build (Module *first, Module *second)
 {
-  Entry entry = { .build = build };
+  MtDigest builds[] = { build_of (first), build_of (second) };
+
+  return mt_digest_equal (&builds[0], &builds[1]);
+}
+
+static void
+add_node (const MtNodeClass *class, Module *module)
+{
+  Entry entry = { .module = module };
 
   memcpy (&entry.class, class, MIN (class->size, sizeof entry.class));
   if (!is_complete (&entry.class)) {
-    mt_warn ("%s: a node lacks a size, name, summary, kind or callback, and is left out", path);
+    mt_warn ("%s: a node lacks a size, name, summary, kind or callback, and is left out",
+             module->path);
     return;
   }
 
   const Entry *earlier = lookup (class->name);
+
   if (!earlier && class->kind == MT_SELECTOR)
     mt_selector_complete (&entry.class);
   if (!earlier)
     g_ptr_array_add (registry.nodes, g_memdup2 (&entry, sizeof entry));
-  else if (!mt_digest_equal (&earlier->build, &build))
-    mt_warn ("%s: its node '%s' is left out, as an earlier plugin has one", path, class->name);
+  else if (!same_build (earlier->module, module))
+    mt_warn ("%s: its node '%s' is left out, as an earlier plugin has one", module->path,
+             class->name);
 }
 
 static void
-load_module (const char *path)
+add_reader (const MtReaderClass *class, GPtrArray *readers)
 {
-  GModule *module = g_module_open (path, G_MODULE_BIND_LOCAL);
+  g_ptr_array_add (readers, memcpy (g_new0 (MtReaderClass, 1), class,
+                                    MIN (class->size, sizeof (MtReaderClass))));
+}
+
+static void
+load_module (const char *path, GPtrArray *readers)
+{
+  /* Binding all of LAPACK at once would take longer than a prediction. Others' plugins are bound
+   * at once, so that a missing symbol shows here. */
+  GModuleFlags lazily = g_str_has_prefix (path, registry.built_in) ? G_MODULE_BIND_LAZY : 0;
+  GModule *module = g_module_open (path, G_MODULE_BIND_LOCAL | lazily);
   void *symbol = NULL;
 
   if (!module || !g_module_symbol (module, "mt_plugin", &symbol)) {
@@ -109,13 +148,13 @@ load_module (const char *path)
     return;
   }
 
-  MtDigest build = registry.runtime;
-  if (plugin->nodes)
-    add_file (&build, path);
-  for (size_t i = 0; plugin->nodes && plugin->nodes[i]; i++)
-    add_node (plugin->nodes[i], path, build);
+  Module *loaded = g_memdup2 (&(Module){ g_strdup (path) }, sizeof (Module));
+
+  g_ptr_array_add (registry.modules, loaded);
+  for (size_t i = 0; readers == registry.readers && plugin->nodes && plugin->nodes[i]; i++)
+    add_node (plugin->nodes[i], loaded);
   for (size_t i = 0; plugin->readers && plugin->readers[i]; i++)
-    g_ptr_array_add (registry.readers, (void *) plugin->readers[i]);
+    add_reader (plugin->readers[i], readers);
 }
 
 static int
@@ -133,11 +172,16 @@ load_folder (const char *folder)
   if (!listing)
     mt_warn ("the plugin folder %s cannot be read", folder);
   for (const char *name; listing && (name = g_dir_read_name (listing));)
-    if (name[0] != '.' && g_str_has_suffix (name, "." G_MODULE_SUFFIX))
+    if (name[0] != '.' &&
+        !(folder == registry.built_in && g_str_has_prefix (name, HELPER_PREFIX)) &&
+        g_str_has_suffix (name, "." G_MODULE_SUFFIX))
       g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
   g_ptr_array_sort (paths, compare_texts);
   for (guint i = 0; i < paths->len; i++)
-    load_module (g_ptr_array_index (paths, i));
+    if (g_str_has_prefix (strrchr (paths->pdata[i], '/') + 1, LAZY_PREFIX))
+      g_ptr_array_add (registry.lazy_paths, g_strdup (paths->pdata[i]));
+    else
+      load_module (paths->pdata[i], registry.readers);
 }
 
 static int
@@ -146,7 +190,7 @@ compare_classes (const void *a, const void *b)
   const MtNodeClass *first = *(MtNodeClass *const *) a, *second = *(MtNodeClass *const *) b;
 
   if (first->kind != second->kind)
-    return first->kind < second->kind ? -1 : 1;
+    return first->kind % MT_PREPROCESSOR < second->kind % MT_PREPROCESSOR ? -1 : 1;
   return strcmp (first->name, second->name);
 }
 
@@ -163,15 +207,19 @@ load_all (void *unused)
 
   registry.nodes = g_ptr_array_new_null_terminated (32, NULL, TRUE);
   registry.readers = g_ptr_array_new_null_terminated (8, NULL, TRUE);
+  registry.lazy_readers = g_ptr_array_new_null_terminated (8, NULL, TRUE);
+  registry.modules = g_ptr_array_new ();
+  registry.lazy_paths = g_ptr_array_new ();
   dladdr (&registry, &library);
-  add_file (&registry.runtime, library.dli_fname);
+  registry.runtime.path = g_strdup (library.dli_fname);
 
+  g_autofree char *libdir = g_path_get_dirname (library.dli_fname);
+
+  registry.built_in = g_build_filename (libdir, "microtome/", NULL);
   for (size_t i = 0; folders[i]; i++)
     if (*folders[i])
       load_folder (folders[i]);
-  g_autofree char *libdir = g_path_get_dirname (library.dli_fname);
-  g_autofree char *built_in = g_build_filename (libdir, "microtome", NULL);
-  load_folder (built_in);
+  load_folder (registry.built_in);
   g_ptr_array_sort (registry.nodes, compare_classes);
   return NULL;
 }
@@ -191,11 +239,38 @@ mt_registry_nodes (void)
   return (const MtNodeClass *const *) registry.nodes->pdata;
 }
 
+static void *
+load_lazy (void *unused)
+{
+  for (guint i = 0; i < registry.lazy_paths->len; i++)
+    load_module (registry.lazy_paths->pdata[i], registry.lazy_readers);
+  return NULL;
+}
+
 const MtReaderClass *const *
-mt_registry_readers (void)
+mt_registry_readers (gboolean lazy)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  ensure_loaded ();
+  if (lazy)
+    g_once (&once, load_lazy, NULL);
+  return (const MtReaderClass *const *) (lazy ? registry.lazy_readers : registry.readers)->pdata;
+}
+
+void *
+mt_registry_symbol (const char *module, const char *symbol)
 {
   ensure_loaded ();
-  return (const MtReaderClass *const *) registry.readers->pdata;
+
+  g_autofree char *path =
+      g_strconcat (registry.built_in, HELPER_PREFIX, module, "." G_MODULE_SUFFIX, NULL);
+  GModule *opened = g_module_open (path, G_MODULE_BIND_LOCAL | G_MODULE_BIND_LAZY);
+  void *address = NULL;
+
+  if (opened)
+    g_module_symbol (opened, symbol, &address);
+  return address;
 }
 
 const MtNodeClass *
@@ -227,12 +302,15 @@ mt_registry_find_trait (MtTraits trait)
 MtDigest
 mt_registry_build (const MtNodeClass *class)
 {
-  return ((const Entry *) class)->build;
+  MtDigest build = mt_registry_runtime ();
+
+  mt_digest_add_digest (&build, build_of (((const Entry *) class)->module));
+  return build;
 }
 
 MtDigest
 mt_registry_runtime (void)
 {
   ensure_loaded ();
-  return registry.runtime;
+  return build_of (&registry.runtime);
 }

@@ -5,9 +5,15 @@
 #include "base/digest.h"
 #include <microtome/plugin.h>
 
-/* NULL ends each list. Nodes are sorted by kind and name. */
+/* NULL ends each list. Nodes are sorted by their kind's place in a pipeline, and by name. */
 const MtNodeClass *const *mt_registry_nodes (void);
-const MtReaderClass *const *mt_registry_readers (void);
+
+/* Modules named lazy-* stand on libraries that are slow to load, and wait for a call with @lazy,
+ * which lists their readers alone. */
+const MtReaderClass *const *mt_registry_readers (gboolean lazy);
+
+/* A symbol of the built-in helper-@module, which is no plugin; NULL if that was not built. */
+void *mt_registry_symbol (const char *module, const char *symbol);
 
 /* The error suggests a name. */
 const MtNodeClass *mt_registry_find (const char *name, GError **error);

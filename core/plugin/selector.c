@@ -52,9 +52,10 @@ MtRanking
 mt_ranking_get (const MtState *state)
 {
   const MtArray *order = mt_state_get (state, "order"), *scores = mt_state_get (state, "scores");
-  const MtArray *chosen = mt_state_get (state, "chosen");
+  const MtArray *chosen = mt_state_expect (state, "chosen", MT_INT32, 1, 1, NULL);
 
-  if (!order || !scores || !chosen)
+  if (!order || !scores || !chosen || order->type != MT_INT32 || order->rows != 1 ||
+      scores->type != MT_DOUBLE || scores->rows != 1 || scores->cols != order->cols)
     return (MtRanking){ 0 };
   return (MtRanking){ order->cols, order->data, scores->data, *(const guint32 *) chosen->data };
 }

@@ -69,6 +69,35 @@ mt_state_get (const MtState *state, const char *name)
   return NULL;
 }
 
+const MtArray *
+mt_state_expect (const MtState *state, const char *name, MtType type, size_t rows, size_t cols,
+                 GError **error)
+{
+  const MtArray *array = mt_state_get (state, name);
+
+  if (array && array->type == type && (rows ? array->rows == rows : array->rows > 0) &&
+      (cols ? array->cols == cols : array->cols > 0))
+    return array;
+  mt_refuse (error && *error ? NULL : error, "its stored array '%s' is %s; train the model again",
+             name, array ? "of the wrong type or shape" : "missing");
+  return NULL;
+}
+
+const MtArray *
+mt_state_expect_indices (const MtState *state, const char *name, size_t rows, size_t cols,
+                         size_t bound, GError **error)
+{
+  const MtArray *array = mt_state_expect (state, name, MT_INT32, rows, cols, error);
+
+  for (size_t i = 0; array && i < array->rows * array->cols; i++)
+    if (((const guint32 *) array->data)[i] >= bound) {
+      mt_refuse (error && *error ? NULL : error,
+                 "its stored array '%s' points out of range; train the model again", name);
+      return NULL;
+    }
+  return array;
+}
+
 size_t
 mt_array_bytes (const MtArray *array)
 {

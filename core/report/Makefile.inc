@@ -14,3 +14,7 @@ core_sources += \
 	core/report/stored.c core/report/stored.h core/report/svg.c core/report/svg.h \
 	core/report/table.c core/report/table.h core/report/terminal.c core/report/text.c \
 	core/report/text.h core/report/words.c core/report/words.h
+
+core_sources += \
+	core/report/calls.c core/report/calls.h core/report/geojson.c core/report/heatmap.c \
+	core/report/heatmap.h

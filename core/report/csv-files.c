@@ -5,65 +5,11 @@
 
 enum { FLUSH_BYTES = 1 << 18 };
 
-/* An empty cell for NaN. */
-static void
-add_number (GString *line, double value)
-{
-  g_string_append_c (line, ',');
-  if (!isnan (value))
-    g_string_append_printf (line, "%.9g", value);
-}
-
-/* Nine digits tell any two floats apart, so the file gives the same choices and scores. There can
- * be millions, and printf() would take most of the report's time. */
-static void
-add_probability (GString *line, float value)
-{
-  if (!(value >= 0 && value <= 1)) {
-    add_number (line, value);
-    return;
-  }
-  if (value == 0 || value == 1) {
-    g_string_append_len (line, value == 0 ? ",0" : ",1", 2);
-    return;
-  }
-  char text[24] = ",0.", *end = text + 3;
-  double scaled = value;
-  int zeros = 0;
-
-  for (; scaled < 0.1; zeros++)
-    scaled *= 10;
-  guint32 digits = MIN ((guint32) llrint (scaled * 1e9), 999999999);
-  gboolean scientific = zeros > 3;
-
-  if (scientific)
-    text[1] = (char) ('0' + digits / 100000000);
-  for (int i = 0; !scientific && i < zeros; i++)
-    *end++ = '0';
-  for (int i = 9 - scientific; i-- > 0; digits /= 10)
-    end[i] = (char) ('0' + digits % 10);
-  for (end += 9 - scientific; end[-1] == '0' && end[-2] != '.';)
-    end--;
-  if (scientific) {
-    end = stpcpy (end, "e-");
-    *end++ = (char) ('0' + (zeros + 1) / 10);
-    *end++ = (char) ('0' + (zeros + 1) % 10);
-  }
-  g_string_append_len (line, text, end - text);
-}
-
-static void
-add_text (GString *line, const char *text)
-{
-  g_string_append_c (line, ',');
-  mt_csv_append_text (line, text);
-}
-
 static void
 add_numbers (GString *line, const MtEntry *entry, const double *values, size_t count)
 {
   for (size_t i = 0; i < count; i++)
-    add_number (line, entry->result->error ? NAN : values[i]);
+    mt_csv_add_number (line, entry->result->error ? NAN : values[i]);
 }
 
 #define ADD_NUMBERS(line, entry, ...)                                                              \
@@ -83,12 +29,13 @@ add_summary_row (GString *text, const MtAnalysis *analysis, const MtEntry *entry
   ADD_NUMBERS (text, entry, s->accuracy, s->mean_class_accuracy, s->false_positive_rate, s->auc,
                entry->features, entry->interval.low, entry->interval.high, c->difference,
                c->interval.low, c->interval.high, c->p, c->adjusted_p);
-  add_text (text, error ? "failed" : mt_verdict_key (c->verdict, analysis->baseline != NULL));
+  mt_csv_add_text (text,
+                   error ? "failed" : mt_verdict_key (c->verdict, analysis->baseline != NULL));
   ADD_NUMBERS (
       text, entry, best ? analysis->corrected : NAN, best ? analysis->corrected_interval.low : NAN,
       best ? analysis->corrected_interval.high : NAN, g->accuracy, g->mean_class_accuracy, g->auc);
-  add_text (text, mt_metric_key (analysis->metric));
-  add_text (text, error ? error->message : "");
+  mt_csv_add_text (text, mt_metric_key (analysis->metric));
+  mt_csv_add_text (text, error ? error->message : "");
   g_string_append_c (text, '\n');
 }
 
@@ -111,12 +58,8 @@ add_header (GString *text, const MtDataset *data, MtUnit unit)
 {
   g_string_append_printf (text, "variant,repeat,%s,label,predicted",
                           unit == MT_UNIT_SAMPLE ? "fold,sample,group" : "group");
-  for (size_t c = 0; c < data->n_classes; c++) {
-    g_autofree char *heading = g_strconcat ("p_", data->classes[c], NULL);
-
-    add_text (text, heading);
-  }
-  g_string_append_c (text, '\n');
+  mt_csv_add_class_headings (text, data->classes);
+  g_string_append (text, unit == MT_UNIT_SAMPLE && data->samples->object ? ",x,y\n" : "\n");
 }
 
 /* Each case's cells from its repeat to its label, which are the same for every variant. */
@@ -135,11 +78,11 @@ describe_cases (const MtCases *cases, const MtDataset *data)
       guint32 group = cases->ids[i];
 
       if (cases->unit == MT_UNIT_SAMPLE) {
-        add_text (line, data->samples[cases->ids[i]].name);
+        mt_csv_add_text (line, data->samples[cases->ids[i]].name);
         group = data->samples[cases->ids[i]].group;
       }
-      add_text (line, group == MT_NONE ? "" : data->groups[group]);
-      add_text (line, data->classes[cases->labels[i]]);
+      mt_csv_add_text (line, group == MT_NONE ? "" : data->groups[group]);
+      mt_csv_add_text (line, data->classes[cases->labels[i]]);
       described[i] = g_string_free (line, FALSE);
     }
   }
@@ -161,9 +104,11 @@ write_predictions (const MtAnalysis *analysis, MtUnit unit, const char *name, Mt
 
       mt_csv_append_text (text, analysis->entries[v].name);
       g_string_append (text, described[i]);
-      add_text (text, data->classes[mt_most_probable (probabilities, cases->classes)]);
+      mt_csv_add_text (text, data->classes[mt_most_probable (probabilities, cases->classes)]);
       for (size_t c = 0; c < cases->classes; c++)
-        add_probability (text, probabilities[c]);
+        mt_csv_add_probability (text, probabilities[c]);
+      if (unit == MT_UNIT_SAMPLE && data->samples->object)
+        mt_csv_add_point (text, data->samples[cases->ids[i]].centroid);
       g_string_append_c (text, '\n');
       if (text->len > FLUSH_BYTES)
         mt_output_write (output, name, text);
@@ -192,13 +137,13 @@ write_selections (const MtAnalysis *analysis, MtOutput *output)
 
       for (size_t i = 0; i < outcome->selection.count; i++) {
         start_split_row (selected, e, &splits->at[s], i + 1);
-        add_text (selected, outcome->selection.names[i]);
-        add_number (selected, outcome->selection.scores[i]);
+        mt_csv_add_text (selected, outcome->selection.names[i]);
+        mt_csv_add_number (selected, outcome->selection.scores[i]);
         g_string_append_c (selected, '\n');
       }
       for (size_t i = 0; i < outcome->curve.points; i++) {
         start_split_row (curves, e, &splits->at[s], outcome->curve.counts[i]);
-        add_number (curves, outcome->curve.scores[i]);
+        mt_csv_add_number (curves, outcome->curve.scores[i]);
         g_string_append_c (curves, '\n');
       }
       if (outcome->selection.count)

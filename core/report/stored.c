@@ -1,41 +1,27 @@
 #include "report/stored.h"
+#include "base/json.h"
 #include "report/files.h"
-#include <json-glib/json-glib.h>
 #include <math.h>
-
-/* These take any node, or NULL, and give NULL or NaN unless it has such a member. */
-static JsonNode *
-member (JsonNode *node, const char *name)
-{
-  return node && JSON_NODE_HOLDS_OBJECT (node)
-             ? json_object_get_member (json_node_get_object (node), name)
-             : NULL;
-}
 
 static char *
 text_member (JsonNode *node, const char *name)
 {
-  JsonNode *value = member (node, name);
-
-  return value && JSON_NODE_HOLDS_VALUE (value) ? json_node_dup_string (value) : NULL;
+  return g_strdup (mt_json_text (mt_json_member (node, name)));
 }
 
 static double
 number_member (JsonNode *node, const char *name)
 {
-  JsonNode *value = member (node, name);
-  GType type = value ? json_node_get_value_type (value) : G_TYPE_INVALID;
-
-  return type == G_TYPE_DOUBLE || type == G_TYPE_INT64 ? json_node_get_double (value) : NAN;
+  return mt_json_number (mt_json_member (node, name));
 }
 
 static gboolean
 read_members (MtStored *stored, JsonNode *root)
 {
-  JsonNode *variants = member (root, "variants");
+  JsonNode *variants = mt_json_member (root, "variants");
 
-  stored->metric = text_member (member (root, "evaluation"), "metric");
-  stored->digest = text_member (member (root, "data"), "digest");
+  stored->metric = text_member (mt_json_member (root, "evaluation"), "metric");
+  stored->digest = text_member (mt_json_member (root, "data"), "digest");
   if (!variants || !JSON_NODE_HOLDS_ARRAY (variants))
     return FALSE;
   for (guint i = 0; i < json_array_get_length (json_node_get_array (variants)); i++) {

@@ -134,8 +134,8 @@ mt_svg_curve (GString *svg, const double *points, size_t count, size_t series)
       dashes[faint ? 0 : series / MT_COLOURS % G_N_ELEMENTS (dashes)]);
 }
 
-void
-mt_append_png (GString *out, const guint8 *pixels, size_t width, size_t height, size_t channels)
+GBytes *
+mt_png_encode (const guint8 *pixels, size_t width, size_t height, size_t channels)
 {
   png_image image = { .version = PNG_IMAGE_VERSION,
                       .width = width,
@@ -143,11 +143,18 @@ mt_append_png (GString *out, const guint8 *pixels, size_t width, size_t height, 
                       .format = channels == 3 ? PNG_FORMAT_RGB : PNG_FORMAT_GRAY,
                       .flags = PNG_IMAGE_FLAG_FAST };
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX (image);
-  g_autofree guchar *bytes = g_malloc (size);
+  guchar *bytes = g_malloc (size);
 
   if (!png_image_write_to_memory (&image, bytes, &size, 0, pixels, 0, NULL))
     g_error ("cannot encode a picture: %s", image.message);
-  g_autofree char *text = g_base64_encode (bytes, size);
+  return g_bytes_new_take (bytes, size);
+}
+
+void
+mt_append_png (GString *out, const guint8 *pixels, size_t width, size_t height, size_t channels)
+{
+  g_autoptr (GBytes) png = mt_png_encode (pixels, width, height, channels);
+  g_autofree char *text = g_base64_encode (g_bytes_get_data (png, NULL), g_bytes_get_size (png));
 
   g_string_append (g_string_append (out, "data:image/png;base64,"), text);
 }

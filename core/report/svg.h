@@ -34,6 +34,7 @@ void mt_svg_curve (GString *svg, const double *points, size_t count, size_t seri
 /* In place of a series: thin and grey. */
 #define MT_BACKGROUND G_MAXSIZE
 
-/* A data URI of a PNG, with 1 or 3 interleaved channels. */
+/* A PNG of 1 or 3 interleaved channels, and the same as a data URI. */
+GBytes *mt_png_encode (const guint8 *pixels, size_t width, size_t height, size_t channels);
 void mt_append_png (GString *out, const guint8 *pixels, size_t width, size_t height,
                     size_t channels);

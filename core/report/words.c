@@ -40,7 +40,10 @@ void
 mt_append_data_words (GString *out, const MtDataset *data)
 {
   g_string_append_printf (out, "%s in %s",
-                          mt_counted (data->n_samples, data->table ? "sample" : "image").text,
+                          mt_counted (data->n_samples, data->form.flow != MT_IMAGES ? "sample"
+                                                       : data->samples->object      ? "object"
+                                                                                    : "image")
+                              .text,
                           mt_counted (data->n_classes, "class").text);
   if (data->n_groups)
     g_string_append_printf (out, " from %s", mt_counted (data->n_groups, "group").text);

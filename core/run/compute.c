@@ -5,6 +5,7 @@
 #include "plugin/selector.h"
 #include "run/search.h"
 #include "run/stream.h"
+#include "run/view.h"
 #include <math.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ compute_table (MtRun *run, MtWork *work)
 
   work->rows = mt_rows_new (MT_VECTORS, mt_matrix_new_unplaced (table->rows, table->cols));
   memcpy ((void *) work->rows->x->row, (void *) table->row, table->rows * sizeof *table->row);
-  work->rows->names = g_strdupv (run->data->columns);
+  work->rows->names = g_strdupv (run->data->form.names);
 }
 
 /* The node of the second input, for the rows of the first. */
@@ -50,7 +51,7 @@ compute_apply (MtRun *run, MtWork *work)
 
 /* A branch's columns keep their names unless one would then stand twice. */
 static GStrv
-join_names (const MtWork *work, gboolean prefixed)
+join_names (const MtWork *work, GStrv channels, gboolean prefixed)
 {
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
   g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
@@ -60,11 +61,11 @@ join_names (const MtWork *work, gboolean prefixed)
 
     for (size_t j = 0; j < part.cols; j++) {
       g_autofree char *name = mt_column_name (part.names, j);
-      g_autofree char *long_name =
-          g_strdup_printf ("%s%zu.%s", work->task->count ? "channel" : "branch", i + 1, name);
+      g_autofree char *long_name = channels ? g_strconcat (channels[i], ".", name, NULL)
+                                            : g_strdup_printf ("branch%zu.%s", i + 1, name);
 
       if (!prefixed && part.names && !g_hash_table_add (taken, (void *) part.names[j]))
-        return join_names (work, TRUE);
+        return join_names (work, channels, TRUE);
       g_strv_builder_add (names, prefixed || !part.names ? long_name : name);
     }
   }
@@ -80,29 +81,30 @@ join_row (size_t row, void *data)
   for (size_t i = 0; i < work->task->n_inputs; i++) {
     const MtMatrix *part = work->inputs[i]->rows->x;
 
-    end = mempcpy (end, part->row[row], part->cols * sizeof *end);
+    end = mempcpy (end, part->row[row % part->rows], part->cols * sizeof *end);
   }
 }
 
+/* A branch with fewer copies than another repeats its rows. */
 static void
 compute_join (MtRun *run, MtWork *work)
 {
-  size_t cols = 0;
+  GStrv channels = work->task->count ? run->data->form.names : NULL;
+  size_t rows = 0, cols = 0;
 
-  for (size_t i = 0; i < work->task->n_inputs; i++)
+  for (size_t i = 0; i < work->task->n_inputs; i++) {
+    rows = MAX (rows, work->inputs[i]->rows->x->rows);
     cols += work->inputs[i]->rows->x->cols;
-  work->rows = mt_rows_new (MT_VECTORS, mt_matrix_new (run->data->n_samples, cols));
-  work->rows->names = join_names (work, work->task->count > 0);
-  mt_parallel_for (run->data->n_samples, join_row, work);
+  }
+  work->rows = mt_rows_new (MT_VECTORS, mt_matrix_new (rows, cols));
+  work->rows->names = join_names (work, channels, channels != NULL);
+  mt_parallel_for (rows, join_row, work);
 }
 
 static void
 compute_view (MtRun *run, MtWork *work)
 {
-  const MtTask *task = work->task;
-
-  work->view = mt_view_new (run->data, task->members, task->n_inputs ? work->inputs[0]->rows : NULL,
-                            task->channel);
+  work->view = mt_view_new (run, work, &work->error);
 }
 
 static MtState *
@@ -123,8 +125,8 @@ compute_fit (MtRun *run, MtWork *work)
 {
   const MtTask *task = work->task;
   const MtNodeClass *class = task->config->class;
-  if (!class->fit) {
-    work->state = mt_state_new ();
+  if (task->given || !class->fit) {
+    work->state = task->given ? mt_state_ref (task->given) : mt_state_new ();
     return;
   }
 
@@ -233,8 +235,9 @@ compute_preview (MtRun *run, MtWork *work)
   size_t cols = MIN (x->cols, 2);
 
   work->state = mt_state_new ();
-  float *values = mt_state_add (work->state, "space", MT_FLOAT, x->rows, cols);
-  for (size_t i = 0; i < x->rows; i++)
+  float *values = mt_state_add (work->state, "space", MT_FLOAT, run->data->n_samples, cols);
+
+  for (size_t i = 0; i < run->data->n_samples; i++)
     memcpy (values + i * cols, x->row[i], cols * sizeof *values);
 }
 
@@ -287,4 +290,12 @@ mt_work_compute (MtRun *run, MtWork *work)
   computers[work->task->kind](run, work);
   if (!work->error && is_cached (work->task))
     mt_cache_store (run->cache, work->task->digest, work->state);
+}
+
+void
+mt_work_clear (MtWork *work)
+{
+  g_clear_pointer (&work->state, mt_state_unref);
+  g_clear_pointer (&work->rows, mt_rows_unref);
+  g_clear_pointer (&work->view, mt_view_free);
 }

@@ -8,3 +8,6 @@ gboolean mt_work_load (MtRun *run, MtWork *work);
 
 /* For any task that needs no pass over the images. */
 void mt_work_compute (MtRun *run, MtWork *work);
+
+/* Frees the result, and leaves any error. */
+void mt_work_clear (MtWork *work);

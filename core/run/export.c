@@ -1,8 +1,8 @@
 #include "run/export.h"
 #include "plan/route.h"
+#include "run/describe.h"
 #include "run/executor.h"
 #include "run/progress.h"
-#include "run/tree.h"
 
 typedef struct {
   MtSink sink;
@@ -32,14 +32,6 @@ users_order (const MtDataset *data)
   return order;
 }
 
-static gboolean
-check_work (const MtWork *work, GError **error)
-{
-  if (work->error)
-    g_propagate_error (error, g_error_copy (work->error));
-  return !work->error;
-}
-
 static void
 forward (MtSink *sink, const MtBlock *block)
 {
@@ -61,7 +53,7 @@ export_descriptors (MtRun *run, MtExecutor *executor, const MtStage *last, Forwa
     g_ptr_array_insert (fits, 0, mt_executor_hold (executor, stage->fit));
   mt_executor_run (executor);
   for (guint i = 0; i < fits->len; i++)
-    if (!check_work (fits->pdata[i], error))
+    if (!mt_work_check (fits->pdata[i], error))
       return FALSE;
 
   const MtBranch *leaf = mt_tree_grow (tree, last, (MtWork **) fits->pdata, error);
@@ -73,7 +65,7 @@ export_descriptors (MtRun *run, MtExecutor *executor, const MtStage *last, Forwa
   forwarder->rows.names = (const char *const *) leaf->node->names;
   for (size_t i = 0; i < run->data->n_samples; i++, forwarder->rows.samples++) {
     mt_progress ("writing descriptors", i, run->data->n_samples);
-    mt_tree_flow (tree, forwarder->rows.samples[0], taps);
+    mt_describe (tree, forwarder->rows.samples[0], 0, taps);
     if (!mt_tree_check (tree, leaf, error))
       return FALSE;
   }
@@ -96,7 +88,7 @@ mt_export (MtRun *run, const MtVariant *variant, MtExportSink sink, void *data, 
 
   const MtWork *work = mt_executor_hold (executor, task);
   mt_executor_run (executor);
-  if (!check_work (work, error))
+  if (!mt_work_check (work, error))
     return FALSE;
 
   g_autoptr (MtMatrix) values = mt_matrix_pick (work->rows->x, order, run->data->n_samples);

@@ -4,12 +4,17 @@
 
 enum { BAR_WIDTH = 20, BAR_INTERVAL = G_USEC_PER_SEC / 10, LINE_INTERVAL = 10 * G_USEC_PER_SEC };
 
+typedef struct {
+  const char *name;
+  size_t done_at_start;
+  gint64 started;
+} Activity;
+
 static struct {
   GMutex mutex;
   gboolean enabled, terminal, drawn;
-  const char *activity;
-  size_t done_at_start;
-  gint64 started, shown;
+  Activity activities[2]; /* the last two, since one may run inside the other */
+  gint64 shown;
 } progress;
 
 void
@@ -32,17 +37,18 @@ append_time_left (GString *line, double seconds)
 }
 
 static void
-show (size_t done, size_t total, gint64 now)
+show (const Activity *activity, size_t done, size_t total, gint64 now)
 {
   g_autoptr (GString) line = g_string_new (progress.terminal ? "\r\033[K[" : "");
 
   for (size_t i = 0; progress.terminal && i < BAR_WIDTH; i++)
     g_string_append_c (line, i * total < done * BAR_WIDTH ? '#' : '.');
-  g_string_append_printf (line, "%s%s: %zu of %zu", progress.terminal ? "] " : "",
-                          progress.activity, done, total);
-  if (done > progress.done_at_start && done < total)
-    append_time_left (line, (double) (now - progress.started) / G_USEC_PER_SEC *
-                                (double) (total - done) / (double) (done - progress.done_at_start));
+  g_string_append_printf (line, "%s%s: %zu of %zu", progress.terminal ? "] " : "", activity->name,
+                          done, total);
+  if (done > activity->done_at_start && done < total)
+    append_time_left (line, (double) (now - activity->started) / G_USEC_PER_SEC *
+                                (double) (total - done) /
+                                (double) (done - activity->done_at_start));
   (void) fprintf (stderr, "%s%s", line->str, progress.terminal ? "" : "\n");
   progress.shown = now;
   progress.drawn = progress.terminal;
@@ -56,13 +62,16 @@ mt_progress (const char *activity, size_t done, size_t total)
 
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&progress.mutex);
   gint64 now = g_get_monotonic_time ();
-  if (g_strcmp0 (activity, progress.activity) != 0 || !done) {
-    progress.activity = activity;
-    progress.done_at_start = done;
-    progress.started = now;
+  Activity *latest = progress.activities, before = latest[1];
+
+  if (g_strcmp0 (activity, latest->name) != 0) {
+    latest[1] = *latest;
+    *latest = before;
   }
+  if (g_strcmp0 (activity, latest->name) != 0 || !done)
+    *latest = (Activity){ activity, done, now };
   if (now - progress.shown >= (progress.terminal ? BAR_INTERVAL : LINE_INTERVAL))
-    show (done, total, now);
+    show (latest, done, total, now);
 }
 
 void

@@ -12,14 +12,14 @@ cut_chunks (const MtDataset *data)
   MtChunk chunk = { 0 };
 
   for (size_t i = 0; i < data->n_samples; i++)
-    total += data->samples[i].pixels;
+    total += mt_sample_pixels (&data->samples[i]);
   while (total / pixels > MOST_CHUNKS)
     pixels *= 2;
   for (size_t i = 0; !data->table && i < data->n_samples; i++) {
     const MtSample *sample = &data->samples[i];
 
     mt_digest_add_digest (&chunk.digest, sample->digest);
-    if (++chunk.count == CHUNK_IMAGES || sample->digest.high % pixels < sample->pixels ||
+    if (++chunk.count == CHUNK_IMAGES || sample->digest.high % pixels < mt_sample_pixels (sample) ||
         i + 1 == data->n_samples) {
       g_array_append_val (chunks, chunk);
       chunk = (MtChunk){ i + 1 };
@@ -67,17 +67,4 @@ mt_run_count (MtRun *run, MtNodeTime more)
   time->fits += more.fits;
   time->cached_fits += more.cached_fits;
   g_mutex_unlock (&run->mutex);
-}
-
-MtImage
-mt_image_channel (const MtImage *image, int channel)
-{
-  MtImage view = *image;
-
-  if (channel >= 0) {
-    view.pixels = (char *) image->pixels + channel * image->plane_size;
-    view.channels = 1;
-    view.colour = FALSE;
-  }
-  return view;
 }

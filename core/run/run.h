@@ -29,6 +29,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtRun, mt_run_free)
 
 /* Adds to a node class's totals. Any thread. */
 void mt_run_count (MtRun *run, MtNodeTime more);
-
-/* All channels of a grey or colour image, or one of any other. It shares @image's memory. */
-MtImage mt_image_channel (const MtImage *image, int channel);

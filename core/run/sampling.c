@@ -3,10 +3,8 @@
 #include "run/sampling.h"
 #include "base/pool.h"
 #include "plugin/node.h"
+#include "run/draw.h"
 #include "run/progress.h"
-#include "run/tree.h"
-#include <microtome/random.h>
-#include <string.h>
 
 /* What is drawn from one extractor. Each array has an entry for every sample of the data. */
 typedef struct {
@@ -16,99 +14,9 @@ typedef struct {
 
 typedef struct {
   MtTree *tree;
-  GArray *pools; /* one for each branch */
+  GArray *pools; /* one for each branch; a preprocessor's is empty */
   gint done;
 } Pass;
-
-typedef struct {
-  size_t number, row;
-} Pick;
-
-typedef struct {
-  MtSink sink;
-  const Pick *picks; /* by ascending number */
-  size_t n_picks, taken, seen;
-  float *values;
-} Collector;
-
-static void
-collect (MtSink *sink, const MtBlock *block)
-{
-  Collector *collector = (Collector *) sink;
-  size_t cols = block->values.cols;
-
-  for (size_t i = 0; i < block->values.rows; i++, collector->seen++)
-    if (collector->taken < collector->n_picks &&
-        (sink->picks || collector->picks[collector->taken].number == collector->seen))
-      memcpy (collector->values + collector->picks[collector->taken++].row * cols,
-              block->values.row[i], cols * sizeof (float));
-}
-
-static int
-compare_picks (const void *a, const void *b)
-{
-  size_t first = ((const Pick *) a)->number, second = ((const Pick *) b)->number;
-
-  return (first > second) - (first < second);
-}
-
-static size_t
-number_at (GHashTable *moved, size_t place)
-{
-  size_t from_one = GPOINTER_TO_SIZE (g_hash_table_lookup (moved, GSIZE_TO_POINTER (place)));
-
-  return from_one ? from_one - 1 : place;
-}
-
-/* The first @count of a random order of @total: a shuffle that stores only what it moved. */
-static Pick *
-draw_picks (MtRandom random, size_t total, size_t count)
-{
-  g_autoptr (GHashTable) moved = g_hash_table_new (NULL, NULL);
-  Pick *picks = g_new (Pick, count + 1);
-
-  for (size_t i = 0; i < count; i++) {
-    size_t other = i + mt_random_below (&random, total - i);
-
-    picks[i] = (Pick){ number_at (moved, other), i };
-    g_hash_table_insert (moved, GSIZE_TO_POINTER (other),
-                         GSIZE_TO_POINTER (number_at (moved, i) + 1));
-  }
-  qsort (picks, count, sizeof *picks, compare_picks);
-  return picks;
-}
-
-static MtState *
-draw (const MtNode *node, const MtImage *image, MtRandom random, size_t quota, GError **error)
-{
-  const MtNodeClass *class = mt_node_class (node);
-  Collector counter = { { .push = collect } };
-
-  if (class->count ? !class->count (node->params, image, &counter.seen, error)
-                   : !mt_node_extract (node, image, &counter.sink, error))
-    return NULL;
-
-  size_t count = MIN (quota, counter.seen);
-  g_autoptr (MtState) state = mt_state_new ();
-  g_autofree Pick *picks = draw_picks (random, counter.seen, count);
-  g_autofree size_t *numbers = g_new (size_t, count + 1);
-  Collector collector = { { class->count ? numbers : NULL, count, collect },
-                          picks,
-                          count,
-                          .values = mt_state_add (state, "rows", MT_FLOAT, count, node->cols) };
-
-  for (size_t i = 0; i < count; i++)
-    numbers[i] = picks[i].number;
-  if (!mt_node_extract (node, image, &collector.sink, error))
-    return NULL;
-  if (collector.taken < count) {
-    mt_fail (error, "it gave fewer descriptors than it had counted");
-    return NULL;
-  }
-
-  g_autoptr (MtMatrix) rows = mt_state_get_matrix (state, "rows");
-  return mt_check_finite (rows, error) ? g_steal_pointer (&state) : NULL;
-}
 
 static void
 sample_image (size_t sample, void *data)
@@ -116,7 +24,6 @@ sample_image (size_t sample, void *data)
   Pass *pass = data;
   const MtRun *run = pass->tree->run;
   MtRandom random = mt_random_stream (run->evaluate->seed, run->data->samples[sample].digest.low);
-  g_autoptr (MtImage) image = NULL;
 
   for (guint i = 0; i < pass->pools->len; i++) {
     const Pool *pool = &g_array_index (pass->pools, Pool, i);
@@ -125,13 +32,9 @@ sample_image (size_t sample, void *data)
     if (!pool->quotas[sample] || !mt_tree_check (pass->tree, branch, NULL))
       continue;
 
-    image = image ? image : mt_dataset_load (run->data, sample, &error);
     double started = mt_pool_clock ();
-    if (image) {
-      MtImage channel = mt_image_channel (image, branch->stage->channel);
 
-      pool->drawn[sample] = draw (branch->node, &channel, random, pool->quotas[sample], &error);
-    }
+    pool->drawn[sample] = mt_draw (run->data, sample, branch, random, pool->quotas[sample], &error);
     mt_tree_record (pass->tree, branch, sample, mt_pool_clock () - started, error);
   }
   mt_progress ("sampling descriptors", g_atomic_int_add (&pass->done, 1) + 1, run->data->n_samples);
@@ -160,13 +63,13 @@ enrol (Pass *pass, MtWork *work, MtBranch **branch)
   size_t added = 0;
 
   *branch = mt_tree_grow (pass->tree, work->task->stage, work->inputs, &work->error);
-  if (!*branch)
-    return 0;
-  if ((*branch)->index == pass->pools->len)
+  while (pass->pools->len < pass->tree->branches->len)
     g_array_append_vals (
         pass->pools,
         &(Pool){ g_new0 (size_t, run->data->n_samples), g_new0 (MtState *, run->data->n_samples) },
         1);
+  if (!*branch)
+    return 0;
 
   size_t *pooled = g_array_index (pass->pools, Pool, (*branch)->index).quotas;
   g_autofree size_t *quotas = share_out (work->task, run->evaluate->seed);
@@ -220,7 +123,7 @@ mt_sample_pass (MtRun *run, MtWork *const *works, size_t count)
   for (size_t bytes = 0; taken < count && bytes <= run->memory / 2; taken++)
     bytes += enrol (&pass, works[taken], &branches[taken]);
   mt_progress ("sampling descriptors", 0, run->data->n_samples);
-  mt_parallel_for (run->data->n_samples, sample_image, &pass);
+  mt_dataset_for_each (run->data, sample_image, &pass);
 
   for (size_t i = 0; i < taken; i++) {
     if (!branches[i] || !mt_tree_check (tree, branches[i], &works[i]->error))

@@ -2,9 +2,12 @@
 #include "base/pool.h"
 #include "evaluate/metrics.h"
 #include "plan/flow.h"
+#include "plan/route.h"
 #include "plugin/node.h"
 #include "plugin/selector.h"
 #include "plugin/subset.h"
+#include "run/view.h"
+#include "spec/variants.h"
 #include <math.h>
 
 enum { CANDIDATE, BEST, MATCH, CHOICES };
@@ -189,4 +192,19 @@ mt_decision_read (const MtState *state, MtCurve *curve)
     curve->scores[i] = values[2 * i + 1];
   }
   return choice[CANDIDATE];
+}
+
+size_t
+mt_decision_keep (const MtVariant *variant, size_t candidate, const MtCurve *curve)
+{
+  g_autoptr (GPtrArray) steps = mt_steps_flatten (variant->steps);
+
+  for (guint i = 0; curve->points && i < steps->len; i++) {
+    const MtConfig *config = mt_candidate_option (steps, candidate, i)->config;
+
+    if (mt_selector_searches (config))
+      return curve
+          ->counts[mt_selector_keep (config)->keep == MT_KEEP_MATCH ? curve->match : curve->best];
+  }
+  return 0;
 }

@@ -1,7 +1,7 @@
 #include "run/stream.h"
+#include "run/describe.h"
 #include "run/pack.h"
 #include "run/progress.h"
-#include "run/tree.h"
 
 /* A task's vectors for one chunk. */
 typedef struct {
@@ -55,12 +55,13 @@ mt_stream_is_stored (const MtRun *run, const MtTask *task)
   return TRUE;
 }
 
-/* Takes the parts, and gives NULL if one is missing. */
+/* Takes the parts, and gives NULL if one is missing. A part has each image's versions together. */
 static MtRows *
-join_parts (const MtRun *run, Part *parts)
+join_parts (const MtRun *run, const MtTask *task, Part *parts)
 {
+  size_t samples = run->data->n_samples, versions = task->count + 1;
   g_autoptr (MtRows) rows =
-      mt_rows_new (MT_VECTORS, mt_matrix_new_unplaced (run->data->n_samples, 0));
+      mt_rows_new (MT_VECTORS, mt_matrix_new_unplaced (samples * versions, 0));
 
   for (guint i = 0; i < run->chunks->len; i++) {
     if (!parts[i].state)
@@ -70,7 +71,8 @@ join_parts (const MtRun *run, Part *parts)
     g_ptr_array_add (rows->states, parts[i].state);
     rows->x->cols = array->cols;
     for (size_t j = 0; j < array->rows; j++)
-      rows->x->row[chunk_at (run, i)->first + j] = (float *) array->data + j * array->cols;
+      rows->x->row[j % versions * samples + chunk_at (run, i)->first + j / versions] =
+          (float *) array->data + j * array->cols;
   }
   g_free (parts);
   if (rows->states->len < run->chunks->len)
@@ -100,7 +102,7 @@ mt_stream_load (const MtRun *run, const MtTask *task)
   Loading loading = { run, task, g_new0 (Part, run->chunks->len) };
 
   mt_parallel_for (run->chunks->len, load_part, &loading);
-  return join_parts (run, loading.parts);
+  return join_parts (run, task, loading.parts);
 }
 
 static void
@@ -114,7 +116,7 @@ begin_part (const Pass *pass, const Output *output, size_t chunk)
     return;
 
   /* Not zeroed, so that each page is first touched by the thread that fills it. */
-  size_t rows = chunk_at (pass->run, chunk)->count;
+  size_t rows = chunk_at (pass->run, chunk)->count * (output->work->task->count + 1);
   part->to_fill = mt_alloc (rows, node->cols * sizeof (float));
 
   g_autoptr (GBytes) owner = g_bytes_new_take (part->to_fill, rows * node->cols * sizeof (float));
@@ -144,27 +146,43 @@ end_part (const Pass *pass, const Output *output, size_t chunk)
   }
 }
 
+/* Returns whether any output wants a further copy. */
+static gboolean
+describe_copy (const Pass *pass, size_t sample, size_t copy)
+{
+  size_t chunk = pass->chunk_of[sample], row = sample - chunk_at (pass->run, chunk)->first;
+  g_autofree MtTap *taps = g_new0 (MtTap, pass->tree->branches->len);
+  gboolean more = FALSE;
+
+  for (size_t i = 0; i < pass->n_outputs; i++) {
+    const Output *output = &pass->outputs[i];
+    size_t copies = output->work->task->count;
+    float *vectors = output->parts[chunk].to_fill;
+
+    if (!vectors || copy > copies || !mt_tree_check (pass->tree, output->leaf, NULL))
+      continue;
+    taps[output->leaf->index].vector =
+        vectors + (row * (copies + 1) + copy) * output->leaf->node->cols;
+    more |= copy < copies;
+  }
+  mt_describe (pass->tree, sample, copy, taps);
+  return more;
+}
+
 static void
 stream_image (size_t sample, void *data)
 {
   Pass *pass = data;
-  size_t chunk = pass->chunk_of[sample], row = sample - chunk_at (pass->run, chunk)->first;
+  size_t chunk = pass->chunk_of[sample], copy = 0;
   ChunkProgress *progress = &pass->chunks[chunk];
-  g_autofree MtTap *taps = g_new0 (MtTap, pass->tree->branches->len);
 
   if (g_once_init_enter (&progress->begun)) {
     for (size_t i = 0; i < pass->n_outputs; i++)
       begin_part (pass, &pass->outputs[i], chunk);
     g_once_init_leave (&progress->begun, TRUE);
   }
-  for (size_t i = 0; i < pass->n_outputs; i++) {
-    const Output *output = &pass->outputs[i];
-    float *vectors = output->parts[chunk].to_fill;
-
-    if (vectors && mt_tree_check (pass->tree, output->leaf, NULL))
-      taps[output->leaf->index].vector = vectors + row * output->leaf->node->cols;
-  }
-  mt_tree_flow (pass->tree, sample, taps);
+  while (describe_copy (pass, sample, copy))
+    copy++;
   if (g_atomic_int_dec_and_test (&progress->unfinished))
     for (size_t i = 0; i < pass->n_outputs; i++)
       end_part (pass, &pass->outputs[i], chunk);
@@ -184,7 +202,8 @@ enrol (Pass *pass, MtWork *const *works, size_t count)
     if (!leaf)
       continue;
 
-    size_t bytes = run->data->n_samples * leaf->node->cols * sizeof (float);
+    size_t bytes =
+        run->data->n_samples * (work->task->count + 1) * leaf->node->cols * sizeof (float);
     if (total && total + bytes > run->memory)
       break;
     total += bytes;
@@ -210,9 +229,9 @@ mt_stream_pass (MtRun *run, MtWork *const *works, size_t count)
       chunk_of[chunk_at (run, i)->first + j] = i;
   }
   mt_progress ("describing images", 0, run->data->n_samples);
-  mt_parallel_for (run->data->n_samples, stream_image, &pass);
+  mt_dataset_for_each (run->data, stream_image, &pass);
   for (size_t i = 0; i < pass.n_outputs; i++) {
-    outputs[i].work->rows = join_parts (run, outputs[i].parts);
+    outputs[i].work->rows = join_parts (run, outputs[i].work->task, outputs[i].parts);
     mt_tree_check (tree, outputs[i].leaf, &outputs[i].work->error);
   }
   return taken;

@@ -2,7 +2,7 @@
 #include "base/pool.h"
 #include "plan/flow.h"
 #include "plan/route.h"
-#include "plugin/selector.h"
+
 #include "run/executor.h"
 #include "run/search.h"
 #include "spec/variants.h"
@@ -129,14 +129,13 @@ ask_for_final (Cell *cell, size_t candidate, size_t keep, MtDone done)
     mt_executor_ask (cell->executor, shown->pdata[i], take_exhibit, cell);
 }
 
-/* Returns whether the candidate has a selector with `keep: match`. */
-static gboolean
+static void
 note_choices (const MtVariant *variant, size_t candidate, MtOutcome *outcome)
 {
   g_autoptr (GPtrArray) steps = mt_steps_flatten (variant->steps);
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
   g_autoptr (GStrvBuilder) values = g_strv_builder_new ();
-  gboolean matches = FALSE, tuned = FALSE;
+  gboolean tuned = FALSE;
 
   for (guint i = 0; i < steps->len; i++) {
     const MtOption *option = mt_candidate_option (steps, candidate, i);
@@ -144,14 +143,11 @@ note_choices (const MtVariant *variant, size_t candidate, MtOutcome *outcome)
     g_strv_builder_addv (names, (const char **) option->tuned_names);
     g_strv_builder_addv (values, (const char **) option->tuned_values);
     tuned |= option->tuned_names[0] != NULL;
-    matches |= mt_selector_searches (option->config) &&
-               mt_selector_keep (option->config)->keep == MT_KEEP_MATCH;
   }
   if (tuned) {
     outcome->tuned_names = g_strv_builder_end (names);
     outcome->tuned_values = g_strv_builder_end (values);
   }
-  return matches;
 }
 
 static void
@@ -162,12 +158,14 @@ follow_decision (const MtWork *work, void *data)
   if (!succeeded (cell, work))
     return;
 
-  size_t candidate = mt_decision_read (work->state, curve), keep = 0;
-  gboolean matches = note_choices (cell->result->variant, candidate, cell->outcome);
+  size_t candidate = mt_decision_read (work->state, curve);
+  size_t keep = mt_decision_keep (cell->result->variant, candidate, curve);
+
+  note_choices (cell->result->variant, candidate, cell->outcome);
 
   cell->graph->rank = cell->split - cell->graph->splits->at;
   if (curve->points) {
-    keep = curve->counts[matches ? curve->match : curve->best];
+
     ask_for_final (cell, candidate, curve->counts[curve->best], take_at_best);
     ask_for_final (cell, candidate, curve->counts[curve->match], take_at_match);
   }

@@ -1,5 +1,4 @@
-/* Stages as a tree of open nodes. An image is extracted once, and each block of its descriptors
- * goes down every branch while it is still in the processor's cache. */
+/* Stages as a tree of open nodes. */
 #pragma once
 
 #include "run/values.h"
@@ -28,17 +27,18 @@ MtTree *mt_tree_new (MtRun *run);
 void mt_tree_free (MtTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtTree, mt_tree_free)
 
-/* @fits are those of the stages from the extractor to @stage. */
+/* @fits are those of the stages from the first to @stage. */
 MtBranch *mt_tree_grow (MtTree *tree, const MtStage *stage, MtWork *const *fits, GError **error);
 
-/* What is wanted of a branch for one image: its vector, its descriptors, or neither. */
-typedef struct {
-  float *vector;
-  MtSink *sink;
-} MtTap;
+/* Takes @image, which may be NULL, and gives its @channel after the preprocessors up to @last, if
+ * that is not NULL. */
+MtImage *mt_branch_prepare (const MtBranch *last, int channel, MtImage *image, GError **error);
 
-/* Any thread. @taps has an entry for each branch. */
-void mt_tree_flow (MtTree *tree, size_t sample, const MtTap *taps);
+/* A copy of one channel, which is still the same tile. */
+MtImage *mt_image_pick_channel (const MtImage *image, int channel, GError **error);
+
+/* The margin that an extractor's tiles need, through the preprocessors before it. */
+size_t mt_branch_margin (const MtBranch *extractor);
 
 /* Notes a branch's time on one image, and takes any @error. Any thread. */
 void mt_tree_record (MtTree *tree, MtBranch *branch, size_t sample, double seconds, GError *error);

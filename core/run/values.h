@@ -4,7 +4,8 @@
 #include "plan/graph.h"
 #include "run/run.h"
 
-/* A vector for every sample of the data, or a sample of descriptors. */
+/* A sample of descriptors; or a vector for every sample of the data, and then as many again for
+ * each copy that augmentation made. */
 typedef struct {
   MtFlow flow;
   MtMatrix *x;
@@ -23,20 +24,6 @@ MtShape mt_rows_shape (const MtRows *rows);
 /* A matrix whose row pointers are still to be set. */
 MtMatrix *mt_matrix_new_unplaced (size_t rows, size_t cols);
 
-/* The members' rows or images, and nothing of any other sample. */
-typedef struct {
-  MtTraining training;
-  const MtDataset *data;
-  const MtMembers *members;
-  int channel;
-  MtRows *rows; /* NULL for images */
-} MtView;
-
-MtView *mt_view_new (const MtDataset *data, const MtMembers *members, MtRows *rows, int channel);
-
-/* For a fit of @class, with a seed from the user's, the class and the samples alone. */
-MtTraining mt_view_training (const MtView *view, const MtNodeClass *class, int seed);
-
 /* A task in hand. It ends with an error, or with whichever result its kind gives. */
 typedef struct MtWork MtWork;
 struct MtWork {
@@ -45,11 +32,11 @@ struct MtWork {
   GError *error;
   MtState *state;
   MtRows *rows;
-  MtView *view;
+  struct MtView *view;
 };
 
-/* Frees the result, and leaves any error. */
-void mt_work_clear (MtWork *work);
+/* Passes on a copy of any error. */
+gboolean mt_work_check (const MtWork *work, GError **error);
 
 /* The node of a finished fit. Errors name its step. */
 MtNode *mt_work_open (const MtWork *fit, const MtDataset *data, MtShape in, GError **error);

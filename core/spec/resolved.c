@@ -53,3 +53,23 @@ mt_spec_resolved (const MtSpec *spec)
   append_section (out, "evaluate", spec->evaluate_values);
   return g_string_free (out, FALSE);
 }
+
+char *
+mt_spec_for_model (const MtSpec *spec, const MtYaml *steps)
+{
+  static const char *const of_training[] = { "path",     "labels", "ignore",
+                                             "features", "batch",  "skip_unusable" };
+  g_autoptr (MtYaml) data = mt_yaml_copy (spec->data_values);
+  GString *out = g_string_new (NULL);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (of_training); i++)
+    mt_yaml_remove (data, of_training[i]);
+  append_section (out, "data", data);
+  g_string_append (out, "pipeline:\n");
+  for (guint i = 0; i < mt_yaml_length (steps); i++) {
+    g_autofree char *text = mt_yaml_text (mt_yaml_item (steps, i));
+
+    g_string_append_printf (out, "  - %s\n", text);
+  }
+  return g_string_free (out, FALSE);
+}

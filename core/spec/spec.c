@@ -16,6 +16,17 @@ static const MtParam data_params[] = {
   { MT_TEXTS (MtDataSpec, features) },
   { MT_INT (MtDataSpec, page), .min = 1, .max = 1000000 },
   { MT_BOOL (MtDataSpec, skip_unusable), "false" },
+  { MT_TEXT (MtDataSpec, labels) },
+  { MT_TEXT (MtDataSpec, batch) },
+  { MT_TEXTS (MtDataSpec, channels) },
+  { MT_TEXT (MtDataSpec, descriptors) },
+  { MT_TEXT (MtDataSpec, dataset) },
+  { MT_BOOL (MtDataSpec, objects), "false" },
+  { MT_INT (MtDataSpec, margin), "16", .min = 0, .max = 1024 },
+  { MT_INT (MtDataSpec, mask_label), .min = 1, .max = 16777216 },
+  { MT_REAL (MtDataSpec, resolution), "0.5", .min = 0.05, .max = 1000, .words = "full" },
+  { MT_CHOICE (MtDataSpec, tissue), "auto", .words = "auto find all" },
+  { MT_INT (MtDataSpec, tile), "auto", .min = 64, .max = 16384, .words = "auto" },
   { 0 },
 };
 
@@ -129,6 +140,40 @@ mt_spec_find_variant (const MtSpec *spec, const char *name, GError **error)
   return NULL;
 }
 
+gboolean
+mt_spec_keep_variant (MtSpec *spec, const char *name, GError **error)
+{
+  const MtVariant *chosen = mt_spec_find_variant (spec, name, error);
+
+  for (guint i = spec->variants->len; chosen && i-- > 0;)
+    if (spec->variants->pdata[i] != chosen)
+      g_ptr_array_remove_index (spec->variants, i);
+  return chosen != NULL;
+}
+
+static gboolean
+check_data (const MtSpec *spec, GError **error)
+{
+  const MtYaml *section = mt_yaml_get (spec->root, "data");
+  const MtList *channels = &spec->data.channels;
+  size_t used = 0;
+
+  if (spec->data.objects && spec->data.mask_label)
+    return mt_yaml_refuse (section, error, "data takes one of objects and mask_label");
+  for (size_t i = 0; i < channels->count; i++) {
+    if (g_str_equal (channels->texts[i], MT_UNUSED))
+      continue;
+    used++;
+    if (g_strv_contains (channels->texts + i + 1, channels->texts[i]))
+      return mt_yaml_refuse (mt_yaml_get (section, "channels"), error,
+                             "data.channels has '%s' twice; give each its own name",
+                             channels->texts[i]);
+  }
+  return used || !channels->count ||
+         mt_yaml_refuse (mt_yaml_get (section, "channels"), error,
+                         "data.channels leaves no channel; name at least one");
+}
+
 static gboolean
 read_sections (MtSpec *spec, GError **error)
 {
@@ -137,7 +182,7 @@ read_sections (MtSpec *spec, GError **error)
 
   spec->data_values = mt_params_read (data_params, "data", mt_yaml_get (spec->root, "data"),
                                       &spec->data, spec->memory, error);
-  if (!spec->data_values)
+  if (!spec->data_values || !check_data (spec, error))
     return FALSE;
   spec->evaluate_values =
       mt_params_read (evaluate_params, "evaluate", evaluate, &spec->evaluate, spec->memory, error);
@@ -154,11 +199,18 @@ read_sections (MtSpec *spec, GError **error)
 MtSpec *
 mt_spec_load (const char *path, const char *data_path, const char *const *overrides, GError **error)
 {
+  return mt_spec_read (mt_yaml_load (path, error), path, data_path, overrides, error);
+}
+
+MtSpec *
+mt_spec_read (MtYaml *root, const char *path, const char *data_path, const char *const *overrides,
+              GError **error)
+{
   g_autoptr (MtSpec) spec = g_new0 (MtSpec, 1);
 
   spec->path = g_strdup (path);
   spec->memory = mt_params_memory ();
-  spec->root = mt_yaml_load (path, error);
+  spec->root = root;
   if (!spec->root || !check_sections (spec->root, error))
     return NULL;
   for (size_t i = 0; overrides && overrides[i]; i++)
@@ -167,6 +219,7 @@ mt_spec_load (const char *path, const char *data_path, const char *const *overri
   if (data_path)
     set_path (spec->root, "data", "path", data_path, NULL);
   make_absolute (spec, "data", "path");
+  make_absolute (spec, "data", "labels");
   make_absolute (spec, "evaluate", "test");
   return read_sections (spec, error) ? g_steal_pointer (&spec) : NULL;
 }

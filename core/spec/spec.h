@@ -10,7 +10,25 @@ typedef struct {
   MtList ignore, features; /* texts */
   int page;                /* from 1, or 0 */
   gboolean skip_unusable;
+  const char *labels; /* a sheet to join them from; absolute */
+  const char *batch;
+  MtList channels; /* texts */
+  const char *descriptors, *dataset;
+
+  gboolean objects;
+  int margin;     /* around an object */
+  int mask_label; /* or 0 for any */
+
+  double resolution; /* micrometres a pixel, or MT_FULL_RESOLUTION */
+  int tissue;        /* MtTissue */
+  int tile;          /* or MT_AUTO */
 } MtDataSpec;
+
+enum { MT_FULL_RESOLUTION = -1 };
+typedef enum { MT_TISSUE_AUTO, MT_TISSUE_FIND, MT_TISSUE_ALL } MtTissue;
+
+/* In data.channels, one that is not used; as data.mask, that images are used whole. */
+#define MT_UNUSED "none"
 
 typedef enum { MT_UNIT_SAMPLE, MT_UNIT_GROUP } MtUnit;
 typedef enum { MT_GROUPS_HONOUR, MT_GROUPS_IGNORE } MtGrouping;
@@ -63,10 +81,19 @@ typedef struct {
 /* @data_path, unless NULL, replaces data.path. @overrides are NULL-ended --set texts, or NULL. */
 MtSpec *mt_spec_load (const char *path, const char *data_path, const char *const *overrides,
                       GError **error);
+/* The same from a tree, which it takes. @path names it in messages. */
+MtSpec *mt_spec_read (MtYaml *root, const char *path, const char *data_path,
+                      const char *const *overrides, GError **error);
 void mt_spec_free (MtSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtSpec, mt_spec_free)
 
 const MtVariant *mt_spec_find_variant (const MtSpec *spec, const char *name, GError **error);
 
+/* Leaves the spec with that one variant. */
+gboolean mt_spec_keep_variant (MtSpec *spec, const char *name, GError **error);
+
 /* The pipeline with every default filled in and every implied step shown. */
 char *mt_spec_resolved (const MtSpec *spec);
+
+/* A lone variant of these @steps, with the data settings that also suit new data. */
+char *mt_spec_for_model (const MtSpec *spec, const MtYaml *steps);

@@ -109,7 +109,7 @@ mt_step_new_implied (const MtNodeClass *class, const MtYaml *at, GError **error)
 gboolean
 mt_class_can_be_implied (const MtNodeClass *class)
 {
-  return (class->traits & (MT_IMPUTES | MT_STANDARDIZES | MT_BALANCES)) != 0;
+  return (class->traits & (MT_IMPUTES | MT_STANDARDIZES | MT_BALANCES | MT_READS_ROWS)) != 0;
 }
 
 static gboolean read_steps (Builder *builder, const MtYaml *yaml, GPtrArray *steps, GError **error);

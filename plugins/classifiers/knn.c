@@ -77,6 +77,17 @@ share_votes (const MtNeighbour *nearest, size_t k, const gint32 *labels, float *
 }
 
 static gboolean
+knn_open (MtNode *node, GError **error)
+{
+  const MtArray *vectors =
+      mt_state_expect (node->state, "vectors", MT_FLOAT, 0, node->in.cols, error);
+
+  return vectors && mt_state_expect (node->state, "mean", MT_FLOAT, 1, node->in.cols, error) &&
+         mt_state_expect_indices (node->state, "labels", 1, vectors->rows, node->cols, error) &&
+         knn_check (node->params, &node->in, vectors->rows, NULL, error);
+}
+
+static gboolean
 knn_apply (const MtNode *node, const MtMatrix *in, MtMatrix *out, GError **error)
 {
   const Knn *knn = node->params;
@@ -115,6 +126,7 @@ static const MtNodeClass knn_class = {
   .params_size = sizeof (Knn),
   .check = knn_check,
   .fit = knn_fit,
+  .open = knn_open,
   .apply = knn_apply,
   .shortcut = &shortcut,
 };

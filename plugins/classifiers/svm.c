@@ -232,17 +232,53 @@ stored (const MtNode *node, const char *name)
   return mt_state_get (node->state, name)->data;
 }
 
+/* Each machine's support is a rising run of the vectors. */
+static gboolean
+check_support (const MtNode *node, size_t machines, GError **error)
+{
+  const MtState *state = node->state;
+  const MtArray *vectors = mt_state_expect (state, "vectors", MT_FLOAT, 0, node->in.cols, error);
+  const MtArray *support =
+      vectors ? mt_state_expect_indices (state, "support", 1, 0, vectors->rows, error) : NULL;
+
+  if (!support || !mt_state_expect (state, "terms", MT_FLOAT, 1, vectors->rows, error) ||
+      !mt_state_expect (state, "gamma", MT_FLOAT, 1, 1, error) ||
+      !mt_state_expect (state, "coef", MT_DOUBLE, 1, support->cols, error) ||
+      !mt_state_expect_indices (state, "end", 1, machines, support->cols + 1, error))
+    return FALSE;
+
+  const gint32 *end = stored (node, "end"), *rows = support->data;
+
+  for (size_t m = 0; m < machines; m++)
+    for (gint32 i = (m ? end[m - 1] : 0) + 1; i < end[m]; i++)
+      if (rows[i] < rows[i - 1])
+        return mt_refuse (error, "its stored support is out of order; train the model again");
+  return TRUE;
+}
+
 static gboolean
 svm_open (MtNode *node, GError **error)
 {
-  const MtArray *weights = mt_state_get (node->state, "weights");
+  const MtState *state = node->state;
+  size_t machines = mt_count_pairs (node->cols);
 
-  if (weights) {
-    g_autoptr (MtMatrix) rows = mt_matrix_wrap (weights->data, weights->rows, weights->cols);
+  if (!mt_state_expect (state, "mean", MT_FLOAT, 1, node->in.cols, error) ||
+      !mt_state_expect (state, "bias", MT_DOUBLE, 1, machines, error) ||
+      !mt_state_expect (state, "sigmoid", MT_DOUBLE, machines, 2, error))
+    return FALSE;
+  if (((const Svm *) node->params)->kernel != MT_LINEAR)
+    return check_support (node, machines, error);
 
-    node->prepared = mt_panel_new (rows, MT_FULL);
-    node->free_prepared = (GDestroyNotify) mt_panel_free;
-  }
+  const MtArray *weights =
+      mt_state_expect (state, "weights", MT_FLOAT, machines, node->in.cols, error);
+
+  if (!weights)
+    return FALSE;
+
+  g_autoptr (MtMatrix) rows = mt_matrix_wrap (weights->data, weights->rows, weights->cols);
+
+  node->prepared = mt_panel_new (rows, MT_FULL);
+  node->free_prepared = (GDestroyNotify) mt_panel_free;
   return TRUE;
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Up to this many pixels are converted once and kept. */
-#define MOST_KEPT (1 << 20)
+#define MOST_KEPT (1 << 21)
 
 struct MtGrey {
   const MtImage *image;
@@ -31,7 +31,7 @@ mt_grey_new (const MtImage *image)
 
   grey->image = image;
   if (pixels > MOST_KEPT) {
-    mt_image_range (image, MT_GREY, &grey->low, &grey->high);
+    mt_image_range (image->swatch ? image->swatch : image, MT_GREY, &grey->low, &grey->high);
     return grey;
   }
   grey->kept = g_new (float, pixels);
@@ -40,7 +40,7 @@ mt_grey_new (const MtImage *image)
 
   MtImage converted = { width, image->height, 1, .type = MT_PIXEL_FLOAT, .pixels = grey->kept };
 
-  mt_image_range (&converted, 0, &grey->low, &grey->high);
+  mt_image_range (image->swatch ? image->swatch : &converted, MT_GREY, &grey->low, &grey->high);
   stretch (grey, grey->kept, pixels);
   return grey;
 }

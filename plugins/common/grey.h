@@ -1,12 +1,13 @@
 /* An image's grey values, stretched so that the darkest is 0 and the brightest 1. One picture then
- * gives the same values at any depth or brightness. A flat image is 0 everywhere. */
+ * gives the same values at any depth or brightness. A flat image is 0 everywhere, and a tile is
+ * stretched as the whole would be. */
 #pragma once
 
 #include <microtome.h>
 
 typedef struct MtGrey MtGrey;
 
-/* @image must outlive it. It takes at most 4 MB, whatever the image's size. */
+/* @image must outlive it. It takes at most 8 MB, whatever the image's size. */
 MtGrey *mt_grey_new (const MtImage *image);
 void mt_grey_free (MtGrey *grey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtGrey, mt_grey_free)

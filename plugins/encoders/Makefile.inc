@@ -1,6 +1,7 @@
 common_sources += plugins/encoders/kmeans.c plugins/encoders/kmeans.h \
 	plugins/encoders/nearest.c plugins/encoders/nearest.h plugins/encoders/normalise.h \
-	plugins/encoders/scoring.c plugins/encoders/scoring.h plugins/encoders/scoring-tile.h
+	plugins/encoders/scoring.c plugins/encoders/scoring.h plugins/encoders/scoring-tile.h \
+	plugins/encoders/sums.h
 
 kernel_sources += plugins/encoders/mixture-kernel.c plugins/encoders/nearest-kernel.c \
 	plugins/encoders/normalise-kernel.c
@@ -18,3 +19,9 @@ plugins_codebook_la_SOURCES = plugins/encoders/codebook.c
 plugins_codebook_la_CFLAGS = $(plugin_cflags)
 plugins_codebook_la_LDFLAGS = $(module_ldflags)
 plugins_codebook_la_LIBADD = $(numeric_libs)
+
+plugin_LTLIBRARIES += plugins/pool.la
+plugins_pool_la_SOURCES = plugins/encoders/pool.c
+plugins_pool_la_CFLAGS = $(plugin_cflags)
+plugins_pool_la_LDFLAGS = $(module_ldflags)
+plugins_pool_la_LIBADD = $(module_libs)

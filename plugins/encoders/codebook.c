@@ -6,6 +6,7 @@
 #include "encoders/kmeans.h"
 #include "encoders/nearest.h"
 #include "encoders/normalise.h"
+#include "encoders/sums.h"
 #include <math.h>
 
 typedef struct {
@@ -34,15 +35,21 @@ codebook_fit (const void *params, const MtTraining *training, MtState *state, GE
 }
 
 /* The sums are a double for each column. */
-static void
-open_codebook (MtNode *node, size_t cols_per_word)
+static gboolean
+open_codebook (MtNode *node, size_t cols_per_word, GError **error)
 {
-  const MtArray *centres = mt_state_get (node->state, "centres");
+  const Codebook *codebook = node->params;
+  const MtArray *centres =
+      mt_state_expect (node->state, "centres", MT_FLOAT, codebook->words, node->in.cols, error);
+
+  if (!centres)
+    return FALSE;
 
   node->prepared = mt_codebook_new (centres->data, centres->rows, centres->cols);
   node->free_prepared = (GDestroyNotify) mt_codebook_free;
   node->cols = centres->rows * cols_per_word;
   node->sums_size = node->cols * sizeof (double);
+  return TRUE;
 }
 
 static void
@@ -65,8 +72,7 @@ bow_check (const void *params, const MtShape *in, size_t rows, size_t *cols, GEr
 static gboolean
 bow_open (MtNode *node, GError **error)
 {
-  open_codebook (node, 1);
-  return TRUE;
+  return open_codebook (node, 1, error);
 }
 
 static void
@@ -98,8 +104,7 @@ vlad_check (const void *params, const MtShape *in, size_t rows, size_t *cols, GE
 static gboolean
 vlad_open (MtNode *node, GError **error)
 {
-  open_codebook (node, node->in.cols);
-  return TRUE;
+  return open_codebook (node, node->in.cols, error);
 }
 
 static void
@@ -135,6 +140,7 @@ static const MtNodeClass bow_class = {
   .open = bow_open,
   .accumulate = bow_accumulate,
   .finish = bow_finish,
+  .merge = mt_add_sums,
 };
 
 static const MtNodeClass vlad_class = {
@@ -155,6 +161,7 @@ static const MtNodeClass vlad_class = {
   .open = vlad_open,
   .accumulate = vlad_accumulate,
   .finish = vlad_finish,
+  .merge = mt_add_sums,
 };
 
 MT_PLUGIN_NODES (&bow_class, &vlad_class);

@@ -9,6 +9,7 @@
 #include "encoders/kmeans.h"
 #include "encoders/normalise.h"
 #include "encoders/pyramid.h"
+#include "encoders/sums.h"
 #include <math.h>
 
 /* Smaller posteriors are left out. */
@@ -47,6 +48,12 @@ fisher_check (const void *params, const MtShape *in, size_t rows, size_t *cols, 
   return mt_kmeans_check (fisher->modes, "modes", fisher->sample, rows, error);
 }
 
+static unsigned
+fisher_needs (const void *params)
+{
+  return mt_pyramid (&((const Fisher *) params)->regions).cells > 1 ? MT_NEEDS_CENTRES : 0;
+}
+
 static gboolean
 fisher_fit (const void *params, const MtTraining *training, MtState *state, GError **error)
 {
@@ -70,6 +77,9 @@ static gboolean
 fisher_open (MtNode *node, GError **error)
 {
   const Fisher *fisher = node->params;
+  if (!mt_gmm_check (node->state, fisher->modes, node->in.cols, error))
+    return FALSE;
+
   MtGaussians gaussians = mt_gmm_stored (node->state);
   size_t values = gaussians.modes * gaussians.dims;
   Encoder *encoder = g_new (Encoder, 1);
@@ -162,6 +172,8 @@ static const MtNodeClass fisher_class = {
   .open = fisher_open,
   .accumulate = fisher_accumulate,
   .finish = fisher_finish,
+  .merge = mt_add_sums,
+  .needs = fisher_needs,
 };
 
 MT_PLUGIN_NODES (&fisher_class);

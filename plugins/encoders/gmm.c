@@ -183,3 +183,26 @@ mt_gmm_stored (const MtState *state)
   return (MtGaussians){ means->rows, means->cols, mt_state_get (state, "weights")->data,
                         means->data, mt_state_get (state, "variances")->data };
 }
+
+static gboolean
+all_within (const MtArray *array, float low, float high)
+{
+  gboolean within = TRUE;
+
+  for (size_t i = 0; i < array->rows * array->cols; i++)
+    within &= ((const float *) array->data)[i] >= low && ((const float *) array->data)[i] <= high;
+  return within;
+}
+
+gboolean
+mt_gmm_check (const MtState *state, size_t modes, size_t dims, GError **error)
+{
+  const MtArray *weights = mt_state_expect (state, "weights", MT_FLOAT, 1, modes, error);
+  const MtArray *means = mt_state_expect (state, "means", MT_FLOAT, modes, dims, error);
+  const MtArray *variances = mt_state_expect (state, "variances", MT_FLOAT, modes, dims, error);
+
+  return weights && means && variances &&
+         ((all_within (weights, 0, 2) && all_within (means, -G_MAXFLOAT, G_MAXFLOAT) &&
+           all_within (variances, FLT_TRUE_MIN, G_MAXFLOAT)) ||
+          mt_refuse (error, "its stored mixture has impossible values; train the model again"));
+}

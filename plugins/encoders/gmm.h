@@ -8,3 +8,6 @@ gboolean mt_gmm_fit (const MtMatrix *x, size_t modes, guint64 seed, MtState *sta
 
 /* What mt_gmm_fit() stored. */
 MtGaussians mt_gmm_stored (const MtState *state);
+
+/* Whether a state from a file holds such a mixture. */
+gboolean mt_gmm_check (const MtState *state, size_t modes, size_t dims, GError **error);

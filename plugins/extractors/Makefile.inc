@@ -39,3 +39,9 @@ plugins_texture_la_SOURCES = plugins/extractors/cell/texture.c
 plugins_texture_la_CFLAGS = $(plugin_cflags)
 plugins_texture_la_LDFLAGS = $(module_ldflags)
 plugins_texture_la_LIBADD = $(numeric_libs)
+
+plugin_LTLIBRARIES += plugins/precomputed.la
+plugins_precomputed_la_SOURCES = plugins/extractors/precomputed.c
+plugins_precomputed_la_CFLAGS = $(plugin_cflags)
+plugins_precomputed_la_LDFLAGS = $(module_ldflags)
+plugins_precomputed_la_LIBADD = $(module_libs)

@@ -270,6 +270,15 @@ static gboolean
 dbn_open (MtNode *node, GError **error)
 {
   const Dbn *self = node->params;
+
+  for (size_t layer = 1; layer <= count_layers (self); layer++) {
+    g_autofree char *weights = weights_name (layer), *bias = bias_name (layer);
+
+    if (!mt_state_expect (node->state, weights, MT_FLOAT, width_of (self, layer),
+                          width_of (self, layer - 1), error) ||
+        !mt_state_expect (node->state, bias, MT_FLOAT, 1, width_of (self, layer), error))
+      return FALSE;
+  }
   Network *network = g_new0 (Network, 1);
 
   for (size_t i = 0; i < count_layers (self); i++)
@@ -278,6 +287,14 @@ dbn_open (MtNode *node, GError **error)
   node->prepared = network;
   node->free_prepared = free_network;
   return TRUE;
+}
+
+static size_t
+dbn_margin (const void *parameters, size_t after)
+{
+  MtPatches patches = patches_of (parameters);
+
+  return mt_patches_margin (&patches);
 }
 
 static gboolean
@@ -351,6 +368,7 @@ static const MtNodeClass dbn_class = {
   .open = dbn_open,
   .count = dbn_count,
   .extract = dbn_extract,
+  .margin = dbn_margin,
 };
 
 MT_PLUGIN_NODES (&dbn_class);

@@ -25,15 +25,28 @@ static const MtParam params[] = {
   { 0 },
 };
 
-/* Smaller bins start further in, so that all scales have the same centres. */
-static size_t
-offset_of (const Dsift *self, int bin)
+static int
+largest_bin (const Dsift *self)
 {
   int largest = 0;
 
   for (size_t i = 0; i < self->bins.count; i++)
     largest = MAX (largest, self->bins.ints[i]);
-  return 3 * (largest - bin) / 2;
+  return largest;
+}
+
+/* Smaller bins start further in, so that all scales have the same centres. */
+static size_t
+offset_of (const Dsift *self, int bin)
+{
+  return 3 * (largest_bin (self) - bin) / 2;
+}
+
+/* From a centre: a bin and a half to the last bin, one for its triangle, and half for the blur. */
+static size_t
+dsift_margin (const void *self, size_t after)
+{
+  return 3 * largest_bin (self) + 3;
 }
 
 static MtGrid
@@ -252,6 +265,7 @@ static const MtNodeClass dsift_class = {
   .open = dsift_open,
   .count = dsift_count,
   .extract = dsift_extract,
+  .margin = dsift_margin,
 };
 
 MT_PLUGIN_NODES (&dsift_class);

@@ -8,13 +8,20 @@ windows_along (size_t length, size_t offset, size_t side, size_t step)
   return length < offset + side ? 0 : (length - offset - side) / step + 1;
 }
 
+static size_t
+first_from (size_t start, size_t offset, size_t step)
+{
+  return start <= offset ? offset - start : (step - (start - offset) % step) % step;
+}
+
 MtGrid
 mt_grid_new (const MtImage *image, size_t offset, size_t side, size_t step)
 {
-  MtGrid grid = { offset, offset, side, step };
+  MtGrid grid = { first_from (image->left, offset, step), first_from (image->top, offset, step),
+                  side, step };
 
-  grid.cols = windows_along (image->width, offset, side, step);
-  grid.rows = windows_along (image->height, offset, side, step);
+  grid.cols = windows_along (image->width, grid.x, side, step);
+  grid.rows = windows_along (image->height, grid.y, side, step);
   if (grid.cols == 0 || grid.rows == 0)
     grid.cols = grid.rows = 0;
   return grid;

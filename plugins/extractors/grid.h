@@ -11,7 +11,8 @@ typedef struct {
   size_t cols, rows;
 } MtGrid;
 
-/* The windows from (@offset, @offset) on that fit in @image; there may be none. */
+/* The windows from (@offset, @offset) on that fit in @image; there may be none. A tile has those
+ * of the whole picture. */
 MtGrid mt_grid_new (const MtImage *image, size_t offset, size_t side, size_t step);
 
 /* How many are centred inside the mask. */

@@ -213,6 +213,26 @@ intensity_measure (const MtNode *node, const MtImage *image, float *out, GError 
   return TRUE;
 }
 
+/* The mean, deviation and extremes are those of the whole. A percentile stays the tiles' mean. */
+static void
+intensity_join (const MtNode *node, const MtMatrix *tiles, const double *shares, float *out)
+{
+  for (size_t first = 0; first < node->cols; first += per_channel (node->params)) {
+    float *whole = out + first;
+    double variance = 0;
+
+    for (size_t t = 0; t < tiles->rows; t++) {
+      const float *tile = tiles->row[t] + first;
+      double gap = (double) tile[MEAN] - whole[MEAN];
+
+      variance += shares[t] * ((double) tile[STD] * tile[STD] + gap * gap);
+      whole[MINIMUM] = MIN (whole[MINIMUM], tile[MINIMUM]);
+      whole[MAXIMUM] = MAX (whole[MAXIMUM], tile[MAXIMUM]);
+    }
+    whole[STD] = (float) sqrt (variance);
+  }
+}
+
 static const MtNodeClass intensity_class = {
   .size = sizeof (MtNodeClass),
   .name = "intensity",
@@ -227,6 +247,7 @@ static const MtNodeClass intensity_class = {
   .check = intensity_check,
   .open = intensity_open,
   .measure = intensity_measure,
+  .join = intensity_join,
 };
 
 MT_PLUGIN_NODES (&intensity_class);

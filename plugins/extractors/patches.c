@@ -9,6 +9,16 @@ grid_of (const MtPatches *patches, const MtImage *image, size_t scale)
   return mt_grid_new (image, 0, patches->size * scale, patches->stride * scale);
 }
 
+size_t
+mt_patches_margin (const MtPatches *patches)
+{
+  size_t margin = 0;
+
+  for (size_t i = 0; i < patches->scales.count; i++)
+    margin = MAX (margin, (size_t) patches->size * patches->scales.ints[i] / 2 + 1);
+  return margin;
+}
+
 gboolean
 mt_patches_count (const MtPatches *patches, const MtImage *image, size_t *count, GError **error)
 {

@@ -14,6 +14,8 @@ gboolean mt_patches_count (const MtPatches *patches, const MtImage *image, size_
                            GError **error);
 void mt_patches_extract (const MtPatches *patches, const MtImage *image, MtSink *sink);
 
+size_t mt_patches_margin (const MtPatches *patches);
+
 /* Fills @out with equally many patches from each training image, from any place in its mask,
  * whatever the stride. An image that has too few repeats them. */
 gboolean mt_patches_sample (const MtPatches *patches, const MtTraining *training, MtMatrix *out,

@@ -1,4 +1,5 @@
 #include "forests/forest.h"
+#include <math.h>
 
 enum { BATCH = 50, MOST_AUTO_TREES = 2000 };
 
@@ -182,6 +183,39 @@ mt_forest_grow (const MtForestParams *params, const MtCutter *cutter, const MtTr
   for (size_t j = 0; forest.importances && j < cols; j++)
     forest.importances[j] /= (double) forest.trees;
   return forest.importances;
+}
+
+static gboolean
+tree_is_sound (const MtTreeNode *tree, size_t count, const MtNode *node)
+{
+  for (size_t i = 0; i < count; i++) {
+    const MtTreeNode *at = &tree[i];
+    size_t child = (guint32) at->child;
+
+    if ((guint32) at->column >= node->in.cols ||
+        !(child == i ? at->cut == INFINITY && at->class < node->cols
+                     : child > i && child + 1 < count))
+      return FALSE;
+  }
+  return count > 0;
+}
+
+gboolean
+mt_forest_check (MtNode *node, GError **error)
+{
+  const MtArray *nodes = mt_state_expect (node->state, "nodes", MT_INT32, 0,
+                                          sizeof (MtTreeNode) / sizeof (gint32), error);
+  const MtArray *roots =
+      nodes ? mt_state_expect_indices (node->state, "roots", 1, 0, nodes->rows, error) : NULL;
+
+  for (size_t t = 0; roots && t < roots->cols; t++) {
+    const guint32 *root = (const guint32 *) roots->data + t;
+    size_t end = t + 1 < roots->cols ? root[1] : nodes->rows;
+
+    if (end < *root || !tree_is_sound ((const MtTreeNode *) nodes->data + *root, end - *root, node))
+      return mt_refuse (error, "its stored tree %zu is broken; train the model again", t + 1);
+  }
+  return roots != NULL;
 }
 
 void

@@ -18,3 +18,6 @@ double *mt_forest_grow (const MtForestParams *params, const MtCutter *cutter,
 
 /* The shares of the trees' votes. */
 void mt_forest_vote (const MtState *state, const MtMatrix *in, MtMatrix *out);
+
+/* As a classifier's open(): whether every way down every stored tree ends at a class. */
+gboolean mt_forest_check (MtNode *node, GError **error);

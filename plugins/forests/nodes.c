@@ -115,6 +115,7 @@ static const MtNodeClass forest_class = {
   .params = gini_params,
   .check = check_candidates,
   .fit = fit_gini,
+  .open = mt_forest_check,
   .apply = vote,
 };
 
@@ -127,6 +128,7 @@ static const MtNodeClass uniform_forest_class = {
   .citation = CISS,
   .params = uniform_params,
   .fit = fit_uniform,
+  .open = mt_forest_check,
   .apply = vote,
 };
 

@@ -82,7 +82,8 @@ decode (Decoder *decoder, png_structp png, png_infop info)
   png_read_info (png, info);
 
   int kind = png_get_color_type (png, info);
-  gboolean indices = kind == PNG_COLOR_TYPE_PALETTE && decoder->reading->as_mask;
+  gboolean indices =
+      (kind == PNG_COLOR_TYPE_PALETTE || kind == PNG_COLOR_TYPE_GRAY) && decoder->reading->as_mask;
   gboolean colour = (kind & PNG_COLOR_MASK_COLOR) && !indices;
   gboolean deep = png_get_bit_depth (png, info) == 16;
 

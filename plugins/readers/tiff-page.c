@@ -17,19 +17,9 @@ typedef struct {
   gboolean invert;  /* min-is-white */
   double full;      /* the stored value of full brightness */
   double low, high; /* the extremes of wide integers, in 0..1 */
+  MtBox box;        /* what is wanted of it */
   MtImage *image;
 } Page;
-
-static double
-half_value (guint16 half)
-{
-  int exponent = (half >> 10) & 31, fraction = half & 1023;
-  double size = exponent == 31  ? INFINITY
-                : exponent == 0 ? ldexp (fraction, -24)
-                                : ldexp (fraction + 1024, exponent - 25);
-
-  return half >> 15 ? -size : size;
-}
 
 /* libtiff has put whole-byte samples in this machine's order; others are packed high bit first. */
 static guint64
@@ -57,7 +47,7 @@ static double
 sample_value (const Page *page, const guint8 *row, size_t index)
 {
   if (page->format == SAMPLEFORMAT_IEEEFP)
-    return page->bits == 16   ? half_value (((const guint16 *) row)[index])
+    return page->bits == 16   ? mt_half_value (((const guint16 *) row)[index])
            : page->bits == 32 ? ((const float *) row)[index]
                               : ((const double *) row)[index];
 
@@ -108,15 +98,17 @@ store_run (Page *page, void *out, const guint8 *row, size_t first, size_t stride
   }
 }
 
-/* @plane is the sample that a planar file's row holds. */
+/* @count pixels from @skipped on. @plane is the sample that a planar file's row holds. */
 static void
-store_row (Page *page, const guint8 *row, int plane, size_t x, size_t y, size_t count)
+store_row (Page *page, const guint8 *row, int plane, size_t skipped, size_t x, size_t y,
+           size_t count)
 {
   size_t stride = page->planar == PLANARCONFIG_SEPARATE ? 1 : page->samples;
 
-  for (size_t first = 0; first < stride; first++) {
-    int sample = plane + (int) first;
-    size_t channel = sample - (page->alpha >= 0 && sample > page->alpha);
+  for (size_t part = 0; part < stride; part++) {
+    int sample = plane + (int) part;
+    size_t channel = sample - (page->alpha >= 0 && sample > page->alpha),
+           first = skipped * stride + part;
 
     if (sample != page->alpha)
       store_run (page, mt_pixel_at (page->image, channel, x, y), row, first, stride, count);
@@ -149,19 +141,22 @@ read_blocks (Page *page, GError **error)
                       width, height);
 
   g_autofree guint8 *block = g_malloc (size);
+  MtBox box = page->box;
+  size_t right = box.x + box.width, bottom = box.y + box.height;
 
   for (int plane = 0; plane < planes; plane++)
-    for (size_t y = 0; y < page->height; y += height)
-      for (size_t x = 0; x < page->width; x += width) {
-        size_t rows = MIN (height, page->height - y);
+    for (size_t y = box.y / height * height; y < bottom; y += height)
+      for (size_t x = box.x / width * width; x < right; x += width) {
+        size_t rows = MIN (height, bottom - y), left = MAX (x, box.x);
         tmsize_t got =
             tiled ? TIFFReadTile (tiff, block, x, y, 0, plane)
                   : TIFFReadEncodedStrip (tiff, TIFFComputeStrip (tiff, y, plane), block, size);
 
         if (got < (tmsize_t) (rows * row_size))
           return FALSE;
-        for (size_t r = 0; r < rows; r++)
-          store_row (page, block + r * row_size, plane, x, y + r, MIN (width, page->width - x));
+        for (size_t r = MAX (y, box.y) - y; r < rows; r++)
+          store_row (page, block + r * row_size, plane, left - x, left - box.x, y + r - box.y,
+                     MIN (x + width, right) - left);
       }
   return TRUE;
 }
@@ -169,7 +164,7 @@ read_blocks (Page *page, GError **error)
 static MtImage *
 new_colour_image (const Page *page, MtPixelType type, GError **error)
 {
-  MtImage *image = mt_image_new (page->width, page->height, 3, type, error);
+  MtImage *image = mt_image_new (page->box.width, page->box.height, 3, type, error);
 
   if (image)
     image->colour = TRUE;
@@ -206,14 +201,14 @@ static MtImage *
 mix_inks (const Page *page, GError **error)
 {
   MtImage *image = new_colour_image (page, page->image->type, error);
-  g_autofree float *ink = g_new (float, page->width);
-  g_autofree float *black = g_new (float, page->width);
+  size_t width = page->box.width;
+  g_autofree float *ink = g_new (float, width), *black = g_new (float, width);
 
-  for (size_t y = 0; image && y < page->height; y++) {
-    mt_image_read (page->image, 3, 0, y, page->width, black);
+  for (size_t y = 0; image && y < image->height; y++) {
+    mt_image_read (page->image, 3, 0, y, width, black);
     for (int c = 0; c < 3; c++) {
-      mt_image_read (page->image, c, 0, y, page->width, ink);
-      for (size_t x = 0; x < page->width; x++)
+      mt_image_read (page->image, c, 0, y, width, ink);
+      for (size_t x = 0; x < width; x++)
         put (image->type, mt_pixel_at (image, c, 0, y), x,
              (1.0 - ink[x]) * (1.0 - black[x]) * full_scale (image->type));
     }
@@ -268,9 +263,10 @@ describe (Page *page)
   }
   if (page->format == SAMPLEFORMAT_VOID)
     page->format = SAMPLEFORMAT_UINT;
+  page->invert = page->photometric == PHOTOMETRIC_MINISWHITE &&
+                 !(page->reading->as_mask && page->format == SAMPLEFORMAT_INT);
   page->raw = page->photometric == PHOTOMETRIC_PALETTE ||
-              (page->reading->as_mask && page->format == SAMPLEFORMAT_INT);
-  page->invert = page->photometric == PHOTOMETRIC_MINISWHITE && !page->raw;
+              (page->reading->as_mask && page->photometric != PHOTOMETRIC_SEPARATED);
   page->full = page->format == SAMPLEFORMAT_IEEEFP ? 1 : ldexp (1, page->bits) - 1;
 }
 
@@ -297,14 +293,26 @@ check_supported (const Page *page, GError **error)
                     page->format, page->bits);
 }
 
+gboolean
+mt_tiff_reads_boxes (TIFF *tiff)
+{
+  Page page = { tiff, &(MtReading){ 0 }, .photometric = PHOTOMETRIC_MINISBLACK };
+
+  describe (&page);
+  return page.photometric != PHOTOMETRIC_YCBCR &&
+         (TIFFIsTiled (tiff) ? TIFFTileSize (tiff) : TIFFStripSize (tiff)) <= SMALL_TILE;
+}
+
 MtImage *
-mt_tiff_read_page (TIFF *tiff, MtReading *reading, GError **error)
+mt_tiff_read_page (TIFF *tiff, const MtBox *box, MtReading *reading, GError **error)
 {
   Page page = { tiff, reading, .photometric = PHOTOMETRIC_MINISBLACK, .alpha = -1, .low = 1 };
   guint16 inks = INKSET_CMYK;
 
   describe (&page);
-  if (!check_supported (&page, error))
+  page.box = box ? *box : (MtBox){ 0, 0, page.width, page.height };
+  if (!check_supported (&page, error) || page.box.x + page.box.width > page.width ||
+      page.box.y + page.box.height > page.height || (box && page.photometric == PHOTOMETRIC_YCBCR))
     return NULL;
   if (page.photometric == PHOTOMETRIC_YCBCR)
     return read_ycbcr (&page, error);
@@ -313,7 +321,7 @@ mt_tiff_read_page (TIFF *tiff, MtReading *reading, GError **error)
                      : 8 % page.bits == 0                                 ? MT_PIXEL_U8
                                                                           : MT_PIXEL_U16;
   size_t channels = page.samples - (page.alpha >= 0);
-  g_autoptr (MtImage) image = mt_image_new (page.width, page.height, channels, type, error);
+  g_autoptr (MtImage) image = mt_image_new (page.box.width, page.box.height, channels, type, error);
 
   page.image = image;
   if (!image || !read_blocks (&page, error))

@@ -4,5 +4,9 @@
 #include "readers/pixels.h"
 #include <tiffio.h>
 
-/* Of the current directory. Where libtiff itself fails, it returns NULL and sets no error. */
-MtImage *mt_tiff_read_page (TIFF *tiff, MtReading *reading, GError **error);
+/* A @box of the current directory, or with NULL all of it. Where libtiff itself fails, it returns
+ * NULL and sets no error. */
+MtImage *mt_tiff_read_page (TIFF *tiff, const MtBox *box, MtReading *reading, GError **error);
+
+/* Whether a box of the current directory can be read without decoding all of it. */
+gboolean mt_tiff_reads_boxes (TIFF *tiff);

@@ -14,10 +14,18 @@ columns_check (const void *params, const MtShape *in, size_t rows, size_t *cols,
 }
 
 static gboolean
-columns_open (MtNode *node, GError **error)
+rescale_open (MtNode *node, GError **error)
 {
   node->names = g_strdupv ((char **) node->in.names);
-  return TRUE;
+  return mt_state_expect (node->state, "mean", MT_DOUBLE, 1, node->cols, error) &&
+         mt_state_expect (node->state, "scale", MT_DOUBLE, 1, node->cols, error);
+}
+
+static gboolean
+impute_open (MtNode *node, GError **error)
+{
+  node->names = g_strdupv ((char **) node->in.names);
+  return mt_state_expect (node->state, "median", MT_FLOAT, 1, node->cols, error) != NULL;
 }
 
 /* Stores the means, and returns the scales for the caller to work out from the variances that
@@ -116,7 +124,7 @@ static const MtNodeClass standardize_class = {
   .method = "Each feature was standardised to mean 0 and variance 1 on the training samples.",
   .check = columns_check,
   .fit = standardize_fit,
-  .open = columns_open,
+  .open = rescale_open,
   .apply = rescale_apply,
 };
 
@@ -131,7 +139,7 @@ static const MtNodeClass balance_class = {
             "of 1 on the training samples.",
   .check = columns_check,
   .fit = balance_fit,
-  .open = columns_open,
+  .open = rescale_open,
   .apply = rescale_apply,
 };
 
@@ -145,7 +153,7 @@ static const MtNodeClass impute_class = {
   .method = "Missing values were replaced by the feature's median over the training samples.",
   .check = columns_check,
   .fit = impute_fit,
-  .open = columns_open,
+  .open = impute_open,
   .apply = impute_apply,
 };
 

@@ -140,7 +140,15 @@ prepared_free (void *data)
 static gboolean
 gda_open (MtNode *node, GError **error)
 {
-  const MtArray *stored = mt_state_get (node->state, "rows");
+  const MtState *state = node->state;
+  const MtArray *stored = mt_state_expect (state, "rows", MT_FLOAT, 0, node->in.cols, error);
+
+  if (!stored || !mt_state_expect (state, "mean", MT_FLOAT, 1, node->in.cols, error) ||
+      !mt_projection_check (state, stored->rows, error) ||
+      (((const Gda *) node->params)->kernel == RBF &&
+       !(mt_state_expect (state, "squares", MT_FLOAT, 1, stored->rows, error) &&
+         mt_state_expect (state, "gamma", MT_FLOAT, 1, 1, error))))
+    return FALSE;
   g_autoptr (MtMatrix) rows = mt_matrix_wrap (stored->data, stored->rows, stored->cols);
   Prepared *prepared = g_new (Prepared, 1);
 

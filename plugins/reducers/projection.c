@@ -59,8 +59,20 @@ mt_projection_free (MtProjection *projection)
 }
 
 gboolean
+mt_projection_check (const MtState *state, size_t cols, GError **error)
+{
+  const MtArray *axes = mt_state_expect (state, "axes", MT_FLOAT, 0, cols, error);
+
+  return axes && (mt_state_get (state, "origin")
+                      ? mt_state_expect (state, "origin", MT_FLOAT, 1, cols, error)
+                      : mt_state_expect (state, "bias", MT_FLOAT, 1, axes->rows, error));
+}
+
+gboolean
 mt_projection_open (MtNode *node, GError **error)
 {
+  if (!mt_projection_check (node->state, node->in.cols, error))
+    return FALSE;
   node->cols = mt_state_get (node->state, "axes")->rows;
   node->prepared =
       mt_projection_new (node->state, node->in.flow == MT_DESCRIPTORS ? MT_NARROW : MT_FULL);

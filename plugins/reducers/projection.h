@@ -15,3 +15,6 @@ void mt_projection_free (MtProjection *projection);
 gboolean mt_projection_open (MtNode *node, GError **error);
 gboolean mt_projection_apply (const MtNode *node, const MtMatrix *in, MtMatrix *out,
                               GError **error);
+
+/* Whether a state from a file holds a projection of rows of @cols values. */
+gboolean mt_projection_check (const MtState *state, size_t cols, GError **error);

@@ -118,8 +118,11 @@ check_format (GStrv cells, GString *wrong)
   g_autofree char *relative = g_build_filename ("formats", cells[0], NULL);
   g_autofree char *path = real_data (relative);
   g_autoptr (GError) error = NULL;
-  MtPictureFacts facts;
-  g_autoptr (MtImage) image = mt_picture_read (&(MtSample){ .image = path }, 1, &facts, &error);
+  g_auto (MtPicture) read = { 0 };
+  MtDataSpec spec = { .page = 1, .tile = MT_AUTO };
+  const MtImage *image = mt_picture_read (&read, &(MtSample){ .image = path }, &spec, FALSE, &error)
+                             ? read.image
+                             : NULL;
   /* The table has the ink of these, and we read the colour that it shows. */
   gboolean inked = strstr (path, "cmyk") || strstr (path, "separated");
   double mean = g_ascii_strtod (cells[6], NULL), tolerance = strstr (path, "jp") ? 0.005 : 1e-4;

@@ -20,7 +20,7 @@ START_TEST (every_spelling_gives_the_same_table)
   write_text ("t.csv", spellings[_i]);
   const MtDataset *data = open_data ("path: t.csv");
 
-  assert_names (data->columns, "x|y");
+  assert_names (data->form.names, "x|y");
   assert_names (data->classes, "a|b");
   ck_assert_uint_eq (data->n_samples, 2);
   ck_assert_mem_eq (data->table->row[0], ((float[]){ 1.5f, -20 }), 2 * sizeof (float));
@@ -96,16 +96,16 @@ START_TEST (a_row_counter_is_no_feature_unless_named)
   for (int i = 0; i < 20; i++)
     g_string_append_printf (text, "%c,%d,%d.5\n", i < 10 ? 'a' : 'b', 3 * i, i % 7);
   write_text ("t.csv", text->str);
-  assert_names (open_data ("path: t.csv")->columns, "x");
+  assert_names (open_data ("path: t.csv")->form.names, "x");
   assert_noted (open_data ("path: t.csv"), "count rows");
-  assert_names (open_data ("path: t.csv, features: [n]")->columns, "n|x");
+  assert_names (open_data ("path: t.csv, features: [n]")->form.names, "n|x");
 }
 END_TEST
 
 START_TEST (two_header_rows_are_joined)
 {
   write_text ("t.csv", "Image,Cells,Nuclei,\nImageNumber,Area,Area,label\n1,9.5,2,a\n1,7,3.5,b\n");
-  assert_names (open_data ("path: t.csv")->columns, "Cells_Area|Nuclei_Area");
+  assert_names (open_data ("path: t.csv")->form.names, "Cells_Area|Nuclei_Area");
 }
 END_TEST
 

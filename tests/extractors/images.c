@@ -73,8 +73,8 @@ read_image (const char *path)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *bytes = NULL;
-  MtReading reading = { sizeof reading };
-  const MtReaderClass *const *reader = mt_registry_readers ();
+  MtReading reading = { sizeof reading, .path = path, .most_pixels = G_MAXSIZE };
+  const MtReaderClass *const *reader = mt_registry_readers (FALSE);
 
   ck_assert (g_file_get_contents (path, &bytes, &reading.length, NULL));
   reading.bytes = (const guint8 *) bytes;

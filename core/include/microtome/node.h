@@ -18,6 +18,7 @@ typedef enum {
   MT_REDUCER,       /* vectors to vectors (apply) */
   MT_SELECTOR,      /* vectors to some of their columns (fit, which ranks them) */
   MT_CLASSIFIER,    /* vectors to a probability for each class (apply) */
+  MT_PREPROCESSOR,  /* image to image (transform), or to more training images (vary) */
 } MtKind;
 
 typedef enum {
@@ -33,11 +34,17 @@ typedef enum {
   MT_STANDARDIZES = 1 << 7, /* brings columns to like units */
   MT_BALANCES = 1 << 8,     /* gives a branch of concat the same weight as any other */
 
-  MT_VALIDATES = 1 << 9,     /* fit() gets holdouts to score its trials on; implies labels */
-  MT_FINDS_SET = 1 << 10,    /* a selector that decides for itself how many columns to keep */
-  MT_SHOWS_ERRORS = 1 << 11, /* the report plots its float array "errors": a row for each round of
-                                its fit, with the error overall and then in each class */
+  MT_VALIDATES = 1 << 9,       /* fit() gets holdouts to score its trials on; implies labels */
+  MT_FINDS_SET = 1 << 10,      /* a selector that decides for itself how many columns to keep */
+  MT_SHOWS_ERRORS = 1 << 11,   /* the report plots its float array "errors": a row for each round of
+                                  its fit, with the error overall and then in each class */
+  MT_READS_ROWS = 1 << 12,     /* the extractor that the planner adds for files of descriptors */
+  MT_PICKS_CHANNELS = 1 << 13, /* a preprocessor that gets separate channels all together */
+  MT_RUNS_COMMANDS = 1 << 14,  /* a model with this node opens only with --allow-commands */
 } MtTraits;
+
+/* What an encoder reads of a block beside its values. */
+typedef enum { MT_NEEDS_CENTRES = 1 << 0, MT_NEEDS_DEPTHS = 1 << 1 } MtNeeds;
 
 /* A fitted node. */
 typedef struct {
@@ -64,6 +71,9 @@ typedef struct {
   MtMatrix values;
   const MtPoint *centres; /* in pixels, one a row */
   size_t width, height;   /* of the image; the host sets them for accumulate() */
+  /* With MT_NEEDS_DEPTHS: how far each centre lies inside the mask, or without one the image, from
+   * 0 at its edge to 1 where it is deepest. */
+  const float *depths;
 } MtBlock;
 
 /* Where an extractor sends descriptors. */
@@ -77,11 +87,12 @@ struct MtSink {
   void (*push) (MtSink *sink, const MtBlock *block);
 };
 
-typedef struct {
+typedef struct MtNodeClass MtNodeClass;
+struct MtNodeClass {
   size_t size; /* sizeof (MtNodeClass) */
   const char *name;
   MtKind kind;
-  unsigned version;
+  unsigned version; /* raise it when the stored arrays or the output change */
   unsigned traits;
   const char *summary;  /* one line */
   const char *method;   /* a sentence for a paper's methods; {name} is a parameter's value */
@@ -125,7 +136,33 @@ typedef struct {
 
   /* Optional, for a classifier. */
   const MtShortcut *shortcut;
-} MtNodeClass;
+  /* The oldest version whose stored arrays open() still takes; 0 for this version alone. */
+  unsigned oldest_version;
+
+  /* A preprocessor's new image: grey if node->cols is 1, colour if it is 3. The host carries the
+   * mask over, unless the new image has its own or another size. */
+  MtImage *(*transform) (const MtNode *node, const MtImage *image, GError **error);
+
+  /* In place of transform(): each training image gets copies() variations, numbered from 0. They
+   * stay with their original, which passes unchanged, and are never scored. */
+  size_t (*copies) (const void *params);
+  MtImage *(*vary) (const MtNode *node, const MtImage *image, size_t copy, guint64 seed,
+                    GError **error);
+
+  /* The next three are optional, for slides and large images, which come in tiles. */
+
+  /* The pixels that a tile needs around it, where the next step needs @after. Without it, an
+   * extractor of descriptors gets 64, and a preprocessor must keep the image's size. */
+  size_t (*margin) (const void *params, size_t after);
+  /* Adds another tile's sums to an encoder's. Without it, one thread takes all of a slide. */
+  void (*merge) (const MtNode *node, void *sums, const void *more);
+  /* Mends @out, which comes as the mean of what measure() gave for the tiles, weighted by their
+   * @shares of the area. */
+  void (*join) (const MtNode *node, const MtMatrix *tiles, const double *shares, float *out);
+
+  /* Optional, for an encoder: its MtNeeds. */
+  unsigned (*needs) (const void *params);
+};
 
 /* For a node that needs another, named by an MT_NODE parameter. @training may be an altered
  * copy of the caller's own. */
