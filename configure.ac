@@ -13,7 +13,7 @@ AM_PROG_AR
 LT_INIT([disable-static])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.74])
-PKG_CHECK_MODULES([CORE], [gmodule-no-export-2.0 json-glib-1.0 yaml-0.1 libxxhash libpng])
+PKG_CHECK_MODULES([CORE], [gmodule-no-export-2.0 json-glib-1.0 yaml-0.1 libxxhash libpng zlib])
 PKG_CHECK_MODULES([BLAS], [openblas lapacke])
 PKG_CHECK_MODULES([PNG], [libpng])
 PKG_CHECK_MODULES([TIFF], [libtiff-4])

@@ -1,16 +1,12 @@
 #include "model/safetensors.h"
 #include "base/json.h"
 #include <string.h>
+#include <zlib.h>
 
 #define METADATA "__metadata__"
-#define CHECKSUM_KEY "\"sha256\":\""
+#define CHECKSUM_KEY "\"crc32\":\""
 
-enum {
-  LENGTH_BYTES = 8,
-  CHECKSUM_DIGITS = 64,
-  MOST_HEADER_BYTES = 100000000,
-  MOST_ARRAYS = 100000
-};
+enum { LENGTH_BYTES = 8, CHECKSUM_DIGITS = 8, MOST_HEADER_BYTES = 100000000, MOST_ARRAYS = 100000 };
 
 G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
@@ -33,11 +29,10 @@ find_checksum (const guint8 *file, size_t size)
 static char *
 checksum (const guint8 *file, size_t size, const guint8 *digits)
 {
-  g_autoptr (GChecksum) sum = g_checksum_new (G_CHECKSUM_SHA256);
+  const guint8 *rest = digits + CHECKSUM_DIGITS;
 
-  g_checksum_update (sum, file, digits - file);
-  g_checksum_update (sum, digits + CHECKSUM_DIGITS, file + size - digits - CHECKSUM_DIGITS);
-  return g_strdup (g_checksum_get_string (sum));
+  return g_strdup_printf ("%08lx",
+                          crc32_z (crc32_z (0, file, digits - file), rest, file + size - rest));
 }
 
 gboolean
@@ -82,7 +77,7 @@ mt_safetensors_pack (JsonObject *metadata, const MtState *arrays)
   g_autofree char *blank = g_strnfill (CHECKSUM_DIGITS, '0');
   size_t offset = 0;
 
-  json_object_set_string_member (metadata, "sha256", blank);
+  json_object_set_string_member (metadata, "crc32", blank);
   json_object_set_object_member (header, METADATA, json_object_ref (metadata));
   for (guint i = 0; i < ordered->len; i++) {
     const MtArray *array = ordered->pdata[i];

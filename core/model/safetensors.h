@@ -5,7 +5,7 @@
 #include "plugin/state.h"
 #include <json-glib/json-glib.h>
 
-/* Adds "sha256" to @metadata, whose members are texts. */
+/* Adds "crc32" to @metadata, whose members are texts. */
 GBytes *mt_safetensors_pack (JsonObject *metadata, const MtState *arrays);
 
 typedef struct {

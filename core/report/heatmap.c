@@ -24,11 +24,19 @@ typedef struct {
 MtColour
 mt_class_colour (size_t class)
 {
-  guint32 code = g_ascii_strtoull (mt_colour (class) + 1, NULL, 16);
-  MtColour colour = { { code >> 16, code >> 8, code } };
+  /* The charts' last colour is black, which would not show on grey. */
+  static const char *const further[] = { "#f0e442", "#7b3294", "#8c510a", "#e7298a" };
+  size_t beyond = class - (MT_COLOURS - 1);
+  MtColour colour;
 
-  /* Past the named colours, hues go round by the golden angle, darker and lighter in turn. */
-  for (int c = 0; class >= MT_COLOURS && c < 3; c++)
+  if (class < MT_COLOURS - 1 || beyond < G_N_ELEMENTS (further)) {
+    guint32 code = g_ascii_strtoull (
+        (class < MT_COLOURS - 1 ? mt_colour (class) : further[beyond]) + 1, NULL, 16);
+
+    return (MtColour){ { code >> 16, code >> 8, code } };
+  }
+  /* Hues then go round by the golden angle, darker and lighter in turn. */
+  for (int c = 0; c < 3; c++)
     colour.rgb[c] = (guint8) ((class % 2 ? 100 : 175) + 80 * cos (2.4 * (double) class + 2.1 * c));
   return colour;
 }
