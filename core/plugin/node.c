@@ -215,7 +215,7 @@ mt_node_transform (const MtNode *node, const MtImage *image, size_t copy, guint6
   made->left = image->left * made->width / image->width;
   made->top = image->top * made->height / image->height;
   /* A swatch's pixels are no neighbours, so a node that looks around would only blur them. */
-  made->swatch = mt_node_class (node)->margin && made->channels == image->channels
+  made->swatch = !copy && mt_node_class (node)->margin && made->channels == image->channels
                      ? mt_image_crop (swatch, (MtBox){ 0, 0, swatch->width, swatch->height },
                                       MT_ALL_CHANNELS, error)
                      : call_preprocessor (node, swatch, copy, seed, error);

@@ -21,7 +21,10 @@ typedef struct {
   double cost, gamma;
   int degree;
   double coef0;
+  MtList weights;
 } Svm;
+
+enum { BALANCED = -1, EQUAL = -2 };
 
 static const MtParam params[] = {
   { MT_CHOICE (Svm, kernel), "linear", .words = "linear rbf polynomial",
@@ -34,6 +37,9 @@ static const MtParam params[] = {
   { MT_INT (Svm, degree), "3", .min = 1, .max = 10, .help = "Power of the polynomial kernel" },
   { MT_REAL (Svm, coef0), "0", .min = -1e6, .max = 1e6,
     .help = "Constant in the polynomial kernel" },
+  { MT_REALS (Svm, weights), "balanced", .min = 1e-6, .max = 1e6, .words = "balanced equal",
+    .help = "Factors of the cost: balanced gives each class the same in all, equal each sample; or "
+            "a number for each class, in the order of their names" },
   { 0 }
 };
 
@@ -196,9 +202,23 @@ wants_gram (const Svm *svm, const MtMatrix *x)
 }
 
 static gboolean
-svm_fit (const void *parameters, const MtTraining *training, MtState *state, GError **error)
+svm_check (const void *parameters, const MtShape *in, size_t rows, size_t *cols, GError **error)
 {
-  const Svm *svm = parameters;
+  const MtList *weights = &((const Svm *) parameters)->weights;
+  size_t numbers = 0;
+
+  for (size_t i = 0; i < weights->count; i++)
+    numbers += weights->reals[i] > 0;
+  if (numbers ? numbers == weights->count && (!in->classes || numbers == in->classes)
+              : weights->count == 1)
+    return TRUE;
+  return mt_refuse (error, "weights takes balanced, equal, or a number for each of the %zu classes",
+                    in->classes);
+}
+
+static gboolean
+fit_weighted (const Svm *svm, const MtTraining *training, MtState *state, GError **error)
+{
   g_autoptr (GBytes) spread_bytes = mt_share_spread (training);
   const MtSpread *spread = g_bytes_get_data (spread_bytes, NULL);
   g_autoptr (GBytes) gram = NULL;
@@ -224,6 +244,22 @@ svm_fit (const void *parameters, const MtTraining *training, MtState *state, GEr
     mt_machine_clear (&fit.machines[m]);
   g_free (fit.machines);
   return TRUE;
+}
+
+static gboolean
+svm_fit (const void *parameters, const MtTraining *training, MtState *state, GError **error)
+{
+  const Svm *svm = parameters;
+  const double *given = svm->weights.reals;
+  g_autofree float *weights = g_new (float, training->rows);
+  MtTraining weighted = *training;
+
+  for (size_t i = 0; i < training->rows; i++)
+    weights[i] = *given == BALANCED ? training->weights[i]
+                 : *given == EQUAL  ? 1
+                                    : (float) given[training->labels[i]];
+  weighted.weights = weights;
+  return fit_weighted (svm, &weighted, state, error);
 }
 
 static const void *
@@ -357,7 +393,9 @@ open_search (const void *parameters, const MtHoldout *holdout)
 {
   const Svm *svm = parameters;
 
-  return svm->kernel == MT_RBF ? mt_svm_search_new (holdout, svm->cost, svm->gamma) : NULL;
+  return svm->kernel == MT_RBF && *svm->weights.reals == BALANCED
+             ? mt_svm_search_new (holdout, svm->cost, svm->gamma)
+             : NULL;
 }
 
 static const MtShortcut shortcut = { open_search, mt_svm_search_predict, mt_svm_search_free };
@@ -375,6 +413,7 @@ static const MtNodeClass svm_class = {
   .citation = "Cortes C, Vapnik V (1995). Support-vector networks. Machine Learning 20, 273-297.",
   .params = params,
   .params_size = sizeof (Svm),
+  .check = svm_check,
   .fit = svm_fit,
   .open = svm_open,
   .apply = svm_apply,

@@ -20,15 +20,19 @@
 
 typedef struct {
   int modes, sample;
-  MtList regions;
+  MtList regions, rings;
 } Fisher;
 
 static const MtParam fisher_params[] = {
   { MT_INT (Fisher, modes), "64", .min = 1, .max = 4096, .help = "Gaussians in the mixture" },
   { MT_INT (Fisher, sample), "64000", .min = 1, .max = 1e7,
     .help = "Descriptors to fit the mixture on" },
-  { MT_INTS (Fisher, regions), "1", .min = 1, .max = 4,
-    .help = "Regions along a side of each grid; [1, 2] encodes the image and its quarters" },
+  { MT_INTS (Fisher, regions), "1", .min = 1, .max = 4, .words = "rings",
+    .help =
+        "Regions along a side of each grid, or rings; [1, 2] encodes the image and its quarters" },
+  { MT_REALS (Fisher, rings), "0.35", .min = 0, .max = 1,
+    .help = "Where rings meet, as shares of the depth from the mask's edge; the first ring has all "
+            "outside it too" },
   { 0 },
 };
 
@@ -39,19 +43,30 @@ typedef struct {
   MtPyramid pyramid;
 } Encoder;
 
+static MtPyramid
+pyramid_of (const Fisher *fisher)
+{
+  return mt_pyramid (&fisher->regions, &fisher->rings);
+}
+
 static gboolean
 fisher_check (const void *params, const MtShape *in, size_t rows, size_t *cols, GError **error)
 {
   const Fisher *fisher = params;
 
-  *cols = 2 * in->cols * fisher->modes * mt_pyramid (&fisher->regions).regions;
-  return mt_kmeans_check (fisher->modes, "modes", fisher->sample, rows, error);
+  MtPyramid pyramid = pyramid_of (fisher);
+
+  *cols = 2 * in->cols * fisher->modes * pyramid.regions;
+  return mt_pyramid_check (&pyramid, error) &&
+         mt_kmeans_check (fisher->modes, "modes", fisher->sample, rows, error);
 }
 
 static unsigned
 fisher_needs (const void *params)
 {
-  return mt_pyramid (&((const Fisher *) params)->regions).cells > 1 ? MT_NEEDS_CENTRES : 0;
+  MtPyramid pyramid = pyramid_of (params);
+
+  return mt_pyramid_needs (&pyramid);
 }
 
 static gboolean
@@ -85,7 +100,7 @@ fisher_open (MtNode *node, GError **error)
   Encoder *encoder = g_new (Encoder, 1);
 
   *encoder = (Encoder){ mt_mixture_new (&gaussians), g_new (double, values),
-                        g_new (double, gaussians.modes), mt_pyramid (&fisher->regions) };
+                        g_new (double, gaussians.modes), pyramid_of (fisher) };
   for (size_t at = 0; at < values; at++)
     encoder->inverse_deviations[at] = 1 / sqrtf (gaussians.variances[at]);
   for (size_t k = 0; k < gaussians.modes; k++)
@@ -160,9 +175,9 @@ static const MtNodeClass fisher_class = {
   .kind = MT_ENCODER,
   .version = 1,
   .summary = "Improved Fisher vector of a Gaussian mixture",
-  .method = "Descriptors were encoded as improved Fisher vectors, with a mixture of {modes} "
-            "diagonal Gaussians fitted on up to {sample} training descriptors (spatial grids: "
-            "{regions} a side).",
+  .method =
+      "Descriptors were encoded as improved Fisher vectors, with a mixture of {modes} "
+      "diagonal Gaussians fitted on up to {sample} training descriptors (regions: {regions}).",
   .citation = "Perronnin F, Sánchez J, Mensink T (2010). Improving the Fisher kernel for "
               "large-scale image classification. ECCV.",
   .params = fisher_params,

@@ -1,18 +1,41 @@
 #include "encoders/pyramid.h"
 
-MtPyramid
-mt_pyramid (const MtList *grids)
+static size_t
+regions_of (const MtPyramid *pyramid, int grid)
 {
-  size_t side = 1, regions = 0;
+  return grid == MT_RINGS ? pyramid->depths->count + 1 : (size_t) grid * grid;
+}
+
+MtPyramid
+mt_pyramid (const MtList *grids, const MtList *depths)
+{
+  MtPyramid pyramid = { grids, depths, 1, 1 };
 
   for (size_t i = 0; i < grids->count; i++) {
-    size_t grid = grids->ints[i], step = side;
+    int grid = grids->ints[i];
 
-    while (side % grid != 0)
-      side += step;
-    regions += grid * grid;
+    for (size_t step = pyramid.side; grid != MT_RINGS && pyramid.side % grid != 0;)
+      pyramid.side += step;
+    pyramid.regions += regions_of (&pyramid, grid);
+    pyramid.rings = grid == MT_RINGS ? depths->count + 1 : pyramid.rings;
   }
-  return (MtPyramid){ grids, side, side * side, regions };
+  pyramid.cells = pyramid.side * pyramid.side * pyramid.rings;
+  return pyramid;
+}
+
+gboolean
+mt_pyramid_check (const MtPyramid *pyramid, GError **error)
+{
+  for (size_t i = 1; i < pyramid->depths->count; i++)
+    if (pyramid->depths->reals[i] <= pyramid->depths->reals[i - 1])
+      return mt_refuse (error, "rings must rise, as in [0.3, 0.6]");
+  return TRUE;
+}
+
+unsigned
+mt_pyramid_needs (const MtPyramid *pyramid)
+{
+  return (pyramid->side > 1 ? MT_NEEDS_CENTRES : 0) | (pyramid->rings > 1 ? MT_NEEDS_DEPTHS : 0);
 }
 
 /* A pixel's centre has whole coordinates, so the image begins at -0.5. */
@@ -37,6 +60,9 @@ mt_pyramid_deal (const MtPyramid *pyramid, const MtBlock *block, MtCellAdder add
   for (size_t i = 0; i < left; i++) {
     cells[i] = cell_along (pyramid, block->centres[i].y, block->height) * pyramid->side +
                cell_along (pyramid, block->centres[i].x, block->width);
+    for (size_t ring = 1; ring < pyramid->rings; ring++)
+      cells[i] +=
+          block->depths[i] > pyramid->depths->reals[ring - 1] ? pyramid->side * pyramid->side : 0;
     waiting[i] = block->values.row[i];
   }
   while (left > 0) {
@@ -59,18 +85,18 @@ double *
 mt_pyramid_gather (const MtPyramid *pyramid, size_t region, const double *sums, size_t length)
 {
   double *total = mt_alloc0 (length, sizeof (double));
-  size_t grid = pyramid->grids->ints[0];
+  const int *grid = pyramid->grids->ints;
+  size_t side = pyramid->side;
 
-  for (size_t next = 1; region >= grid * grid; next++) {
-    region -= grid * grid;
-    grid = pyramid->grids->ints[next];
+  for (; region >= regions_of (pyramid, *grid); grid++)
+    region -= regions_of (pyramid, *grid);
+  for (size_t cell = 0; cell < pyramid->cells; cell++) {
+    size_t x = cell % side, y = cell / side % side;
+    size_t own =
+        *grid == MT_RINGS ? cell / side / side : y * *grid / side * *grid + x * *grid / side;
+
+    for (size_t at = 0; own == region && at < length; at++)
+      total[at] += sums[cell * length + at];
   }
-
-  size_t span = pyramid->side / grid, top = region / grid * span, left = region % grid * span;
-
-  for (size_t y = top; y < top + span; y++)
-    for (size_t x = left; x < left + span; x++)
-      for (size_t at = 0; at < length; at++)
-        total[at] += sums[(y * pyramid->side + x) * length + at];
   return total;
 }

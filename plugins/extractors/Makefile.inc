@@ -1,4 +1,6 @@
 common_sources += plugins/extractors/grid.c plugins/extractors/grid.h
+common_sources += plugins/extractors/views.c plugins/extractors/views.h
+kernel_sources += plugins/extractors/views-kernel.c
 
 plugin_LTLIBRARIES += plugins/dsift.la
 plugins_dsift_la_SOURCES = plugins/extractors/dsift.c plugins/extractors/dsift.h
@@ -45,3 +47,16 @@ plugins_precomputed_la_SOURCES = plugins/extractors/precomputed.c
 plugins_precomputed_la_CFLAGS = $(plugin_cflags)
 plugins_precomputed_la_LDFLAGS = $(module_ldflags)
 plugins_precomputed_la_LIBADD = $(module_libs)
+
+plugin_LTLIBRARIES += plugins/patches.la
+plugins_patches_la_SOURCES = plugins/extractors/pixel-patches.c
+plugins_patches_la_CFLAGS = $(plugin_cflags)
+plugins_patches_la_LDFLAGS = $(module_ldflags)
+plugins_patches_la_LIBADD = $(numeric_libs)
+
+plugin_LTLIBRARIES += plugins/lbp.la
+plugins_lbp_la_SOURCES = plugins/extractors/lbp.c plugins/extractors/lbp.h
+plugins_lbp_la_CFLAGS = $(plugin_cflags)
+plugins_lbp_la_LDFLAGS = $(module_ldflags)
+plugins_lbp_la_LIBADD = $(numeric_libs)
+kernel_sources += plugins/extractors/lbp-kernel.c

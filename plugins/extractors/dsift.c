@@ -5,6 +5,7 @@
  * zero most descriptors of a dim fluorescence image. */
 #include "extractors/dsift.h"
 #include "extractors/grid.h"
+#include "extractors/views.h"
 #include <math.h>
 
 #define WINDOW 1.5 /* the deviation of the Gaussian over a descriptor, in bins */
@@ -14,7 +15,13 @@ typedef struct {
   MtList bins;
   int step;
   gboolean root;
+  MtViewParams view;
 } Dsift;
+
+typedef struct {
+  MtViews *views;
+  DsiftScale scales[];
+} Prepared;
 
 static const MtParam params[] = {
   { MT_INTS (Dsift, bins), "[4, 6, 8, 10, 12]", .min = 1, .max = DSIFT_LARGEST_BIN,
@@ -22,6 +29,7 @@ static const MtParam params[] = {
   { MT_INT (Dsift, step), "2", .min = 1, .max = 1024, .help = "Pixels between descriptors" },
   { MT_BOOL (Dsift, root), "false",
     .help = "RootSIFT: take the square root of each value's share of the descriptor's sum" },
+  MT_VIEW_PARAMS (Dsift),
   { 0 },
 };
 
@@ -63,23 +71,33 @@ dsift_check (const void *parameters, const MtShape *in, size_t rows, size_t *col
   if (self->bins.count == 0)
     return mt_refuse (error, "bins is empty; give at least one size, such as [4]");
   *cols = DSIFT_LENGTH;
-  return TRUE;
+  return mt_views_check (&self->view, error);
+}
+
+static size_t
+count_places (const Dsift *self, const MtImage *image)
+{
+  size_t count = 0;
+
+  for (size_t i = 0; i < self->bins.count; i++) {
+    MtGrid grid = grid_of (self, image, self->bins.ints[i]);
+
+    count += mt_grid_count (&grid, image);
+  }
+  return count;
 }
 
 static gboolean
 dsift_count (const void *parameters, const MtImage *image, size_t *count, GError **error)
 {
   const Dsift *self = parameters;
+  MtImage seen = mt_views_extent (&self->view, image);
   size_t least = G_MAXSIZE;
 
-  *count = 0;
-  for (size_t i = 0; i < self->bins.count; i++) {
-    MtGrid grid = grid_of (self, image, self->bins.ints[i]);
-
-    *count += mt_grid_count (&grid, image);
-    least = MIN (least, grid.x + grid.side);
-  }
-  return *count > 0 || mt_grid_refuse (image, least, error);
+  for (size_t i = 0; i < self->bins.count; i++)
+    least = MIN (least, offset_of (self, self->bins.ints[i]) + 3 * self->bins.ints[i] + 1);
+  *count = count_places (self, &seen) * self->view.views;
+  return *count > 0 || mt_grid_refuse (&seen, least, error);
 }
 
 static void
@@ -122,17 +140,25 @@ prepare_scale (DsiftScale *scale, const Dsift *self, int bin)
                                 bin_weight (bin, i / DSIFT_ANGLES / DSIFT_BINS));
 }
 
+static void
+free_prepared (void *prepared)
+{
+  mt_views_free (((Prepared *) prepared)->views);
+  g_free (prepared);
+}
+
 static gboolean
 dsift_open (MtNode *node, GError **error)
 {
   const Dsift *self = node->params;
-  DsiftScale *scales = mt_alloc (self->bins.count, sizeof *scales);
+  Prepared *prepared = mt_alloc (1, sizeof *prepared + self->bins.count * sizeof (DsiftScale));
 
+  prepared->views = mt_views_new ((MtLayout){ 1, DSIFT_BINS, DSIFT_ANGLES });
   for (size_t i = 0; i < self->bins.count; i++)
-    prepare_scale (scales + i, self, self->bins.ints[i]);
+    prepare_scale (prepared->scales + i, self, self->bins.ints[i]);
   node->cols = DSIFT_LENGTH;
-  node->prepared = scales;
-  node->free_prepared = g_free;
+  node->prepared = prepared;
+  node->free_prepared = free_prepared;
   return TRUE;
 }
 
@@ -228,11 +254,11 @@ extract_strip (const DsiftScale *scale, const MtGrey *grey, const MtGrid *grid, 
   g_free (memory);
 }
 
-static gboolean
-dsift_extract (const MtNode *node, const MtImage *image, MtSink *sink, GError **error)
+static void
+extract_as_it_is (const MtNode *node, const MtImage *image, MtSink *sink)
 {
   const Dsift *self = node->params;
-  const DsiftScale *scales = node->prepared;
+  const DsiftScale *scales = ((const Prepared *) node->prepared)->scales;
   g_autoptr (MtGrey) grey = mt_grey_new (image);
   g_autoptr (MtBatch) batch = mt_batch_new (sink, DSIFT_LENGTH);
   MtCursor cursor = { image, sink->picks, sink->n_picks };
@@ -246,6 +272,16 @@ dsift_extract (const MtNode *node, const MtImage *image, MtSink *sink, GError **
     }
   }
   mt_batch_push (batch);
+}
+
+static gboolean
+dsift_extract (const MtNode *node, const MtImage *image, MtSink *sink, GError **error)
+{
+  const Dsift *self = node->params;
+  MtImage seen = mt_views_extent (&self->view, image);
+
+  mt_views_extract (((const Prepared *) node->prepared)->views, &self->view, extract_as_it_is, node,
+                    &seen, sink->picks ? count_places (self, &seen) : 0, sink);
   return TRUE;
 }
 
@@ -256,7 +292,8 @@ static const MtNodeClass dsift_class = {
   .version = 1,
   .summary = "Dense SIFT descriptors at several scales",
   .method = "Dense SIFT descriptors with spatial bins of {bins} pixels were extracted every "
-            "{step} pixels from the contrast-stretched grey image.",
+            "{step} pixels from the contrast-stretched grey image (RootSIFT: {root}; views: "
+            "{views}; aligned: {align}).",
   .citation = "Lowe, D. G. (2004). Distinctive image features from scale-invariant keypoints. "
               "International Journal of Computer Vision 60(2), 91-110.",
   .params = params,

@@ -36,26 +36,36 @@ mt_patches_count (const MtPatches *patches, const MtImage *image, size_t *count,
 
 typedef struct {
   const MtPatches *patches;
-  const MtGrey *grey;
+  const MtImage *image;
+  const MtGrey *grey; /* NULL for colour */
   MtGrid grid;
   size_t scale;
   float *band; /* the rows of a run of patches, at their scale */
   float *line; /* one row of the image under them */
 } Cutter;
 
+static void
+read_line (const Cutter *cutter, int channel, size_t x, size_t y, size_t count, float *out)
+{
+  if (cutter->grey)
+    mt_grey_read (cutter->grey, x, y, count, out);
+  else
+    mt_image_read (cutter->image, channel, x, y, count, out);
+}
+
 /* @count means of scale x scale pixels, from (@x, @y) of the image rightwards. */
 static void
-read_shrunk (const Cutter *cutter, size_t x, size_t y, size_t count, float *out)
+read_shrunk (const Cutter *cutter, int channel, size_t x, size_t y, size_t count, float *out)
 {
   size_t scale = cutter->scale;
 
   if (scale == 1) {
-    mt_grey_read (cutter->grey, x, y, count, out);
+    read_line (cutter, channel, x, y, count, out);
     return;
   }
   memset (out, 0, count * sizeof (float));
   for (size_t down = 0; down < scale; down++) {
-    mt_grey_read (cutter->grey, x, y + down, count * scale, cutter->line);
+    read_line (cutter, channel, x, y + down, count * scale, cutter->line);
     for (size_t across = 0; across < scale; across++)
       for (size_t i = 0; i < count; i++)
         out[i] += cutter->line[i * scale + across];
@@ -79,27 +89,32 @@ cut_row (void *data, size_t row, const guint32 *columns, const MtMatrix *out)
     MtMatrix run = mt_matrix_slice (out, first, end - first);
     size_t width = (run.rows - 1) * stride + size;
 
-    for (size_t y = 0; y < size; y++)
-      read_shrunk (cutter, grid->x + columns[first] * grid->step,
-                   grid->y + row * grid->step + y * cutter->scale, width, cutter->band + y * width);
-    MT_CALL (mt_patches_cut) (cutter->band, width, size, stride, &run);
+    for (size_t c = 0; c * size * size < out->cols; c++) {
+      for (size_t y = 0; y < size; y++)
+        read_shrunk (cutter, (int) c, grid->x + columns[first] * grid->step,
+                     grid->y + row * grid->step + y * cutter->scale, width,
+                     cutter->band + y * width);
+      MT_CALL (mt_patches_cut) (cutter->band, width, size, stride, c * size * size, &run);
+    }
   }
-  MT_CALL (mt_patches_normalise) (out);
+  if (cutter->patches->contrast != MT_RAW_CONTRAST)
+    MT_CALL (mt_patches_normalise) (out, cutter->patches->contrast);
 }
 
 void
 mt_patches_extract (const MtPatches *patches, const MtImage *image, MtSink *sink)
 {
   size_t widest = MIN (image->width, (size_t) MT_BLOCK_ROWS * patches->stride + patches->size);
-  g_autoptr (MtGrey) grey = mt_grey_new (image);
-  g_autoptr (MtBatch) batch = mt_batch_new (sink, (size_t) patches->size * patches->size);
+  size_t planes = patches->colour ? image->channels : 1;
+  g_autoptr (MtGrey) grey = patches->colour ? NULL : mt_grey_new (image);
+  g_autoptr (MtBatch) batch = mt_batch_new (sink, planes * patches->size * patches->size);
   g_autofree float *band = g_new (float, (size_t) patches->size *widest);
   MtCursor cursor = { image, sink->picks, sink->n_picks };
 
   for (size_t i = 0; i < patches->scales.count; i++) {
     size_t scale = patches->scales.ints[i];
     g_autofree float *line = g_new (float, MIN (image->width, widest * scale));
-    Cutter cutter = { patches, grey, grid_of (patches, image, scale), scale, band, line };
+    Cutter cutter = { patches, image, grey, grid_of (patches, image, scale), scale, band, line };
 
     mt_batch_fill (batch, &cutter.grid, &cursor, cut_row, &cutter);
   }

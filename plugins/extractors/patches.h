@@ -1,15 +1,24 @@
-/* Square patches of the stretched grey image. Each has its mean taken away and is divided by
- * sqrt (its variance + 0.001), so that the noise of a blank patch stays small. */
+/* Square patches of an image's pixels. */
 #pragma once
 
 #include "common/dispatch.h"
 
+/* Both ways of evening out contrast take a patch's mean away, and keep a blank one's noise small.
+ */
+typedef enum {
+  MT_UNIT_CONTRAST, /* divided by sqrt (its variance + 0.001) */
+  MT_LOG_CONTRAST,  /* a norm of r becomes log (1 + r / 0.03) */
+  MT_RAW_CONTRAST,
+} MtContrast;
+
 typedef struct {
   int size, stride;
-  MtList scales; /* ints; at scale k, a patch's pixel is the mean of k x k of the image's */
+  MtList scales;   /* ints; at scale k, a patch's pixel is the mean of k x k of the image's */
+  int contrast;    /* MtContrast */
+  gboolean colour; /* each channel as it is, one after another; else the stretched grey */
 } MtPatches;
 
-/* As a node's count() and extract(). A patch is a row of size x size values. */
+/* As a node's count() and extract(). A patch is a row of size x size values for each channel. */
 gboolean mt_patches_count (const MtPatches *patches, const MtImage *image, size_t *count,
                            GError **error);
 void mt_patches_extract (const MtPatches *patches, const MtImage *image, MtSink *sink);
@@ -21,8 +30,9 @@ size_t mt_patches_margin (const MtPatches *patches);
 gboolean mt_patches_sample (const MtPatches *patches, const MtTraining *training, MtMatrix *out,
                             GError **error);
 
-/* Cuts a patch for each row of @out from @band: @size rows of @width values, @step apart. */
+/* Cuts a patch for each row of @out from @band: @size rows of @width values, @step apart.
+ * It goes @offset values into the row. */
 MT_KERNEL_DECLARE (void, mt_patches_cut,
-                   (const float *band, size_t width, size_t size, size_t step,
+                   (const float *band, size_t width, size_t size, size_t step, size_t offset,
                     const MtMatrix *out));
-MT_KERNEL_DECLARE (void, mt_patches_normalise, (const MtMatrix *patches));
+MT_KERNEL_DECLARE (void, mt_patches_normalise, (const MtMatrix *patches, MtContrast contrast));

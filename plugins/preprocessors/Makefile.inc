@@ -15,3 +15,9 @@ plugins_stain_la_SOURCES = plugins/preprocessors/stain.c
 plugins_stain_la_CFLAGS = $(plugin_cflags)
 plugins_stain_la_LDFLAGS = $(module_ldflags)
 plugins_stain_la_LIBADD = $(numeric_libs)
+
+plugin_LTLIBRARIES += plugins/augment.la
+plugins_augment_la_SOURCES = plugins/preprocessors/augment.c
+plugins_augment_la_CFLAGS = $(plugin_cflags)
+plugins_augment_la_LDFLAGS = $(module_ldflags)
+plugins_augment_la_LIBADD = $(module_libs)

@@ -1,0 +1,138 @@
+/* More training images: copies that are turned and mirrored, scaled, and stained or lit a little
+ * differently. The host keeps them with their original, and never scores them. */
+#include <math.h>
+#include <microtome.h>
+
+typedef struct {
+  int copies;
+  gboolean turn;
+  double scale, gamma, colour;
+} Augment;
+
+static const MtParam params[] = {
+  { MT_INT (Augment, copies), "3", .min = 1, .max = 64, .help = "Of each training image" },
+  { MT_BOOL (Augment, turn), "true",
+    .help = "Turn and mirror them; seven copies have every other view" },
+  { MT_REAL (Augment, scale), "0", .min = 0, .max = 1,
+    .help = "Enlarge or shrink by a factor of up to 1 + scale" },
+  { MT_REAL (Augment, gamma), "0", .min = 0, .max = 4,
+    .help = "Raise brightness to a power of up to 1 + gamma, or its inverse; that scales a stain's "
+            "strength" },
+  { MT_REAL (Augment, colour), "0", .min = 0, .max = 4,
+    .help = "The same for each channel on its own, which shifts a stain's hue" },
+  { 0 },
+};
+
+enum { REVERSES_X = 1, REVERSES_Y = 2, SWAPS = 4, OTHER_VIEWS = 7 };
+
+static size_t
+augment_copies (const void *self)
+{
+  return ((const Augment *) self)->copies;
+}
+
+static gboolean
+augment_check (const void *self, const MtShape *in, size_t rows, size_t *cols, GError **error)
+{
+  *cols = in->cols;
+  return TRUE;
+}
+
+static size_t
+augment_margin (const void *self, size_t after)
+{
+  return (size_t) ceil ((double) after * (1 + ((const Augment *) self)->scale));
+}
+
+static double
+draw_factor (MtRandom *random, double most)
+{
+  return pow (1 + most, 2 * mt_random_uniform (random) - 1);
+}
+
+/* Where each pixel of row @y of the view comes from. */
+static void
+trace_row (const MtImage *from, const MtImage *to, int view, size_t y, size_t *sources)
+{
+  size_t v = view & REVERSES_Y ? to->height - 1 - y : y;
+
+  for (size_t x = 0; x < to->width; x++) {
+    size_t u = view & REVERSES_X ? to->width - 1 - x : x;
+
+    sources[x] = view & SWAPS ? u * from->width + v : v * from->width + u;
+  }
+}
+
+static void
+paint_channel (const MtImage *from, int channel, int view, float power, MtImage *to)
+{
+  size_t pixels = from->width * from->height;
+  g_autofree float *plane = g_new (float, pixels);
+  g_autofree size_t *sources = g_new (size_t, to->width);
+  float *out = (float *) to->pixels + channel * pixels, table[256];
+
+  for (size_t y = 0; y < from->height; y++)
+    mt_image_read (from, channel, 0, y, from->width, plane + y * from->width);
+  for (int level = 0; power != 1 && level < 256; level++)
+    table[level] = powf ((float) level / 255, power);
+  for (size_t i = 0; power != 1 && i < pixels; i++)
+    plane[i] = from->type == MT_PIXEL_U8
+                   ? table[(int) (plane[i] * 255 + 0.5f)]
+                   : copysignf (fminf (powf (fabsf (plane[i]), power), G_MAXFLOAT), plane[i]);
+  for (size_t y = 0; y < to->height; y++) {
+    trace_row (from, to, view, y, sources);
+    for (size_t x = 0; x < to->width; x++)
+      *out++ = plane[sources[x]];
+    for (size_t x = 0; channel == 0 && to->mask && x < to->width; x++)
+      to->mask[y * to->width + x] = from->mask[sources[x]];
+  }
+}
+
+static MtImage *
+augment_vary (const MtNode *node, const MtImage *image, size_t copy, guint64 seed, GError **error)
+{
+  static const int views[OTHER_VIEWS] = { SWAPS | REVERSES_X,
+                                          REVERSES_X | REVERSES_Y,
+                                          SWAPS | REVERSES_Y,
+                                          REVERSES_X,
+                                          REVERSES_Y,
+                                          SWAPS,
+                                          SWAPS | REVERSES_X | REVERSES_Y };
+  const Augment *self = node->params;
+  MtRandom random = mt_random_stream (seed, copy);
+  double scale = draw_factor (&random, self->scale), gamma = draw_factor (&random, self->gamma);
+  int view = self->turn ? views[copy % OTHER_VIEWS] : 0;
+  size_t width = view & SWAPS ? image->height : image->width,
+         height = view & SWAPS ? image->width : image->height;
+  g_autoptr (MtImage) varied = mt_image_new (width, height, image->channels, MT_PIXEL_FLOAT, error);
+
+  if (!varied)
+    return NULL;
+  varied->mask = image->mask ? g_malloc_n (width, height) : NULL;
+  for (size_t c = 0; c < image->channels; c++)
+    paint_channel (image, (int) c, view, (float) (gamma * draw_factor (&random, self->colour)),
+                   varied);
+  if (scale == 1)
+    return g_steal_pointer (&varied);
+  return mt_image_resample (varied, (MtSampling){ 0, 0, 1 / scale, 1 / scale },
+                            (size_t) ceil ((double) width * scale),
+                            (size_t) ceil ((double) height * scale), error);
+}
+
+static const MtNodeClass augment_class = {
+  .size = sizeof (MtNodeClass),
+  .name = "augment",
+  .kind = MT_PREPROCESSOR,
+  .version = 1,
+  .summary = "Varied copies of the training images",
+  .method = "Each training image was joined by {copies} copies (turned: {turn}; change of scale: "
+            "{scale}; of gamma: {gamma}; of colour: {colour}).",
+  .params = params,
+  .params_size = sizeof (Augment),
+  .check = augment_check,
+  .copies = augment_copies,
+  .vary = augment_vary,
+  .margin = augment_margin,
+};
+
+MT_PLUGIN_NODES (&augment_class);
