@@ -140,12 +140,18 @@ gap_after (const Solver *s, double length)
 }
 
 static double
+cost_of (const Solver *s, size_t i)
+{
+  return s->problem->cost * s->problem->weights[s->rows.index[i]];
+}
+
+static double
 objective (const Solver *s)
 {
   double sum = cblas_ddot (s->size - 1, s->plane, 1, s->plane, 1) / 2;
 
   for (size_t i = 0; i < s->rows.count; i++)
-    sum += s->problem->cost * s->points[i].loss;
+    sum += cost_of (s, i) * s->points[i].loss;
   return sum;
 }
 
@@ -184,7 +190,7 @@ mt_interior_solve (const MtProblem *problem, MtRows rows, guint32 first, double 
   double unmet = 1, length = 1;
 
   for (size_t i = 0; i < rows.count; i++)
-    points[i] = (Point){ problem->cost / 2, problem->cost / 2, 1, 2 };
+    points[i] = (Point){ cost_of (&s, i) / 2, cost_of (&s, i) / 2, 1, 2 };
   for (int step = 0; step < MOST_STEPS && length > 0; step++) {
     length = take_step (&s);
     unmet *= 1 - length;

@@ -10,6 +10,7 @@ typedef struct {
   const MtTraining *training;
   MtKernelFunction function;
   double cost;
+  const float *weights; /* of each row: a factor of the cost */
   const float *mean;
   const float *terms;   /* of each row, for mt_kernel_values() */
   const float *gram;    /* of the centred rows; NULL where it would be too large */

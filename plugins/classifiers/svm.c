@@ -24,7 +24,7 @@ typedef struct {
   MtList weights;
 } Svm;
 
-enum { BALANCED = -1, EQUAL = -2 };
+enum { EQUAL = -1, BALANCED = -2 };
 
 static const MtParam params[] = {
   { MT_CHOICE (Svm, kernel), "linear", .words = "linear rbf polynomial",
@@ -37,9 +37,9 @@ static const MtParam params[] = {
   { MT_INT (Svm, degree), "3", .min = 1, .max = 10, .help = "Power of the polynomial kernel" },
   { MT_REAL (Svm, coef0), "0", .min = -1e6, .max = 1e6,
     .help = "Constant in the polynomial kernel" },
-  { MT_REALS (Svm, weights), "balanced", .min = 1e-6, .max = 1e6, .words = "balanced equal",
-    .help = "Factors of the cost: balanced gives each class the same in all, equal each sample; or "
-            "a number for each class, in the order of their names" },
+  { MT_REALS (Svm, weights), "equal", .min = 1e-6, .max = 1e6, .words = "equal balanced",
+    .help = "Factors of the cost: equal for each sample, balanced so that each class weighs the "
+            "same, or a number for each class in the order of their names" },
   { 0 }
 };
 
@@ -212,19 +212,36 @@ svm_check (const void *parameters, const MtShape *in, size_t rows, size_t *cols,
   if (numbers ? numbers == weights->count && (!in->classes || numbers == in->classes)
               : weights->count == 1)
     return TRUE;
-  return mt_refuse (error, "weights takes balanced, equal, or a number for each of the %zu classes",
+  return mt_refuse (error, "weights takes equal, balanced, or a number for each of the %zu classes",
                     in->classes);
 }
 
-static gboolean
-fit_weighted (const Svm *svm, const MtTraining *training, MtState *state, GError **error)
+static float *
+row_weights (const Svm *svm, const MtTraining *training)
 {
+  const double *given = svm->weights.reals;
+  float *weights = g_new (float, training->rows);
+
+  for (size_t i = 0; i < training->rows; i++)
+    weights[i] = *given == BALANCED ? training->weights[i]
+                 : *given == EQUAL  ? 1
+                                    : (float) given[training->labels[i]];
+  return weights;
+}
+
+static gboolean
+svm_fit (const void *parameters, const MtTraining *training, MtState *state, GError **error)
+{
+  const Svm *svm = parameters;
+  g_autofree float *weights = row_weights (svm, training);
   g_autoptr (GBytes) spread_bytes = mt_share_spread (training);
   const MtSpread *spread = g_bytes_get_data (spread_bytes, NULL);
   g_autoptr (GBytes) gram = NULL;
   g_autofree float *terms = NULL;
   g_autofree guint32 *folds = NULL;
-  Fit fit = { .problem = { .training = training, .cost = svm->cost, .mean = spread->mean } };
+  Fit fit = {
+    .problem = { .training = training, .cost = svm->cost, .weights = weights, .mean = spread->mean }
+  };
 
   if (!(spread->variance < 1e30))
     return mt_refuse (error, "the values are too large to multiply; put standardize before svm");
@@ -244,22 +261,6 @@ fit_weighted (const Svm *svm, const MtTraining *training, MtState *state, GError
     mt_machine_clear (&fit.machines[m]);
   g_free (fit.machines);
   return TRUE;
-}
-
-static gboolean
-svm_fit (const void *parameters, const MtTraining *training, MtState *state, GError **error)
-{
-  const Svm *svm = parameters;
-  const double *given = svm->weights.reals;
-  g_autofree float *weights = g_new (float, training->rows);
-  MtTraining weighted = *training;
-
-  for (size_t i = 0; i < training->rows; i++)
-    weights[i] = *given == BALANCED ? training->weights[i]
-                 : *given == EQUAL  ? 1
-                                    : (float) given[training->labels[i]];
-  weighted.weights = weights;
-  return fit_weighted (svm, &weighted, state, error);
 }
 
 static const void *
@@ -393,7 +394,7 @@ open_search (const void *parameters, const MtHoldout *holdout)
 {
   const Svm *svm = parameters;
 
-  return svm->kernel == MT_RBF && *svm->weights.reals == BALANCED
+  return svm->kernel == MT_RBF && *svm->weights.reals == EQUAL
              ? mt_svm_search_new (holdout, svm->cost, svm->gamma)
              : NULL;
 }

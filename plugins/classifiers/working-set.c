@@ -232,8 +232,8 @@ mt_working_set_solve (const MtProblem *problem, MtRows rows, guint32 first, doub
     gboolean positive = problem->training->labels[rows.index[i]] == first;
 
     set->dual->gradient[i] = positive ? 1 : -1;
-    set->dual->low[i] = positive ? 0 : -cost;
-    set->dual->high[i] = positive ? cost : 0;
+    set->dual->low[i] = positive ? 0 : -cost * problem->weights[rows.index[i]];
+    set->dual->high[i] = positive ? cost * problem->weights[rows.index[i]] : 0;
   }
   if (rows.count <= (grow ? 2 * LEAST_ENTRY : MT_WORKING_ROWS))
     admit_all (set);

@@ -8,6 +8,7 @@ typedef struct {
   double cost, gamma;
   int degree;
   double coef0;
+  double weights[2]; /* of the first two classes, or zeros */
 } Setting;
 
 static const Setting linear = { "svm: {cost: 1}", LINEAR, 1 };
@@ -56,6 +57,9 @@ libsvm_answers (const Setting *setting, const Samples *known, const MtMatrix *x,
     rows[i] = nodes + i * (x->cols + 1);
     labels[i] = known->labels[i];
   }
+  parameter.nr_weight = setting->weights[0] > 0 ? 2 : 0;
+  parameter.weight_label = (int[]){ 0, 1 };
+  parameter.weight = (double *) setting->weights;
   svm_set_print_string_function (say_nothing);
   model = svm_train (&problem, &parameter);
   out = mt_matrix_new (x->rows,
@@ -168,6 +172,22 @@ START_TEST (hard_linear_machines_match_libsvm)
 
   mt_cpu_limit (_i);
   assert_like_libsvm (&costly, known, x);
+}
+END_TEST
+
+/* Ten rows of the first class to 230 of the second, by SMO and by the interior-point method. */
+START_TEST (class_weights_match_libsvm)
+{
+  const Setting weighted[] = {
+    { "svm: {kernel: rbf, gamma: 0.05, weights: [5, 0.5]}", RBF, 10, 0.05, .weights = { 5, 0.5 } },
+    { "svm: {cost: 30, weights: balanced}", LINEAR, 30, .weights = { 240 / 20.0, 240 / 460.0 } },
+  };
+  g_autoptr (Samples) known = samples_new (240, 6, 2, 0.7, 1);
+  g_autoptr (MtMatrix) x = random_matrix (30, 6, 2);
+
+  for (size_t i = 20; i < 240; i++)
+    known->labels[i] = 1;
+  assert_like_libsvm (&weighted[_i], known, x);
 }
 END_TEST
 
@@ -452,5 +472,8 @@ test_suite (void)
   tcase_add_loop_test (tcase, degenerate_data_gives_probabilities, 0, G_N_ELEMENTS (extreme_steps));
   tcase_add_loop_test (tcase, a_class_of_one_row_can_win, 0, kernels);
   tcase_add_test (tcase, refuses_values_that_overflow);
+  TCase *weights = test_case (suite, "weights");
+
+  tcase_add_loop_test (weights, class_weights_match_libsvm, 0, 2);
   return suite;
 }

@@ -28,3 +28,9 @@ tests_extractors_cell_SOURCES = tests/extractors/cell.c \
 	tests/extractors/plain-cell.c tests/extractors/plain-cell.h
 tests_extractors_cell_CPPFLAGS = $(test_cppflags)
 tests_extractors_cell_LDADD = $(extractor_test_libs)
+
+check_PROGRAMS += tests/extractors/views
+tests_extractors_views_SOURCES = tests/extractors/views.c tests/extractors/images.c \
+	tests/encoders/encoding.c
+tests_extractors_views_CPPFLAGS = $(test_cppflags)
+tests_extractors_views_LDADD = $(test_libs)
