@@ -33,6 +33,7 @@ core_sources = \
 
 include core/data/Makefile.inc
 include core/report/Makefile.inc
+include core/audit/Makefile.inc
 
 core_sources += \
 	core/plan/flow.c core/plan/flow.h core/plan/graph.c core/plan/graph.h \
@@ -57,5 +58,5 @@ microtome_SOURCES = \
 	core/cli/cache.c core/cli/check.c core/cli/cli.h core/cli/compare.c core/cli/features.c \
 	core/cli/feature-file.c core/cli/feature-file.h core/cli/interrupt.c core/cli/interrupt.h \
 	core/cli/draft.c core/cli/draft.h core/cli/heatmaps.c core/cli/heatmaps.h \
-	core/cli/predict.c core/cli/train.c \
+	core/cli/audit.c core/cli/predict.c core/cli/train.c \
 	core/cli/job.c core/cli/job.h core/cli/main.c core/cli/nodes.c core/cli/run.c

@@ -113,3 +113,54 @@ mt_json_object_text (JsonObject *object)
 
   return json_to_string (node, FALSE);
 }
+
+JsonBuilder *
+mt_json_named (JsonBuilder *json, const char *name)
+{
+  return name ? json_builder_set_member_name (json, name) : json;
+}
+
+void
+mt_json_add_text (JsonBuilder *json, const char *name, const char *text)
+{
+  g_autofree char *valid = text ? g_utf8_make_valid (text, -1) : NULL;
+
+  if (valid)
+    json_builder_add_string_value (mt_json_named (json, name), valid);
+  else
+    json_builder_add_null_value (mt_json_named (json, name));
+}
+
+void
+mt_json_add_count (JsonBuilder *json, const char *name, size_t count)
+{
+  json_builder_add_int_value (mt_json_named (json, name), (gint64) count);
+}
+
+void
+mt_json_add_real (JsonBuilder *json, const char *name, double value)
+{
+  if (isfinite (value))
+    json_builder_add_double_value (mt_json_named (json, name), value);
+  else
+    json_builder_add_null_value (mt_json_named (json, name));
+}
+
+void
+mt_json_add_texts (JsonBuilder *json, const char *name, char *const *texts, size_t count)
+{
+  json_builder_begin_array (mt_json_named (json, name));
+  for (size_t i = 0; i < count; i++)
+    mt_json_add_text (json, NULL, texts[i]);
+  json_builder_end_array (json);
+}
+
+GString *
+mt_json_finish (JsonBuilder *json)
+{
+  g_autoptr (JsonNode) root = json_builder_get_root (json_builder_end_object (json));
+  g_autoptr (JsonGenerator) generator = json_generator_new ();
+
+  json_generator_set_root (generator, root);
+  return g_string_append_c (json_generator_to_gstring (generator, g_string_new (NULL)), '\n');
+}

@@ -9,7 +9,7 @@ typedef struct {
   char *out, *variant, *cache, *by, *heatmaps;
   gboolean no_cache, quiet, allow_commands;
   double cache_gigabytes, memory_gigabytes;
-  int jobs, tile;
+  int jobs, tile, shuffles;
 } MtOptions;
 
 #define MT_GIGABYTE 1e9
@@ -17,6 +17,7 @@ typedef struct {
 gboolean mt_command_run (const MtOptions *options, GError **error);
 gboolean mt_command_check (const MtOptions *options, GError **error);
 gboolean mt_command_compare (const MtOptions *options, GError **error);
+gboolean mt_command_audit (const MtOptions *options, GError **error);
 gboolean mt_command_train (const MtOptions *options, GError **error);
 gboolean mt_command_predict (const MtOptions *options, GError **error);
 gboolean mt_command_features (const MtOptions *options, GError **error);

@@ -3,7 +3,9 @@
 #include "plan/flow.h"
 #include "plan/route.h"
 #include "plan/usable.h"
+#include "report/words.h"
 #include "run/progress.h"
+#include "run/study.h"
 
 #include <stdio.h>
 
@@ -100,4 +102,32 @@ mt_job_read_data (MtJob *job, const MtOptions *options, MtPurpose purpose, GErro
   job->run = mt_run_new (job->data, &spec->evaluate, job->cache,
                          (size_t) (options->memory_gigabytes * MT_GIGABYTE));
   return TRUE;
+}
+
+MtVariant *
+mt_job_best_variant (const MtJob *job, GString *said, GError **error)
+{
+  if (job->spec->variants->len == 1)
+    return job->spec->variants->pdata[0];
+
+  g_autoptr (MtResults) results = mt_study (job->run, job->spec, job->splits, error);
+
+  if (!results)
+    return NULL;
+
+  g_autoptr (MtAnalysis) analysis = mt_analysis_new (results);
+  const MtEntry *best = analysis->entries;
+
+  for (size_t i = analysis->n_ranked; i < analysis->n_entries; i++)
+    mt_warn ("the variant '%s' failed: %s", analysis->entries[i].name,
+             analysis->entries[i].result->error->message);
+  g_string_append_printf (said, "Chose '%s', the best of %zu variants: %s %s by ", best->name,
+                          analysis->n_ranked, mt_metric_words (analysis->metric),
+                          mt_score_word (analysis->metric, best->score).text);
+  mt_append_protocol_words (said, results);
+  if (analysis->n_ranked > 1)
+    g_string_append_printf (said, " (%s corrected for that choice)",
+                            mt_score_word (analysis->metric, analysis->corrected).text);
+  g_string_append (said, ".\n");
+  return (MtVariant *) best->result->variant;
 }

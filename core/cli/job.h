@@ -27,5 +27,8 @@ gboolean mt_job_read_pipeline (MtJob *job, const MtOptions *options, gboolean cl
                                GError **error);
 gboolean mt_job_read_data (MtJob *job, const MtOptions *options, MtPurpose purpose, GError **error);
 
+/* The only variant, or else the best by the job's splits; then @said tells which, and its score. */
+MtVariant *mt_job_best_variant (const MtJob *job, GString *said, GError **error);
+
 /* For --out, which must be none of the files that the pipeline names. */
 MtDraft *mt_job_open_draft (const MtJob *job, const MtOptions *options, GError **error);

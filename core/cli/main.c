@@ -28,6 +28,8 @@ static const Command commands[] = {
     2, "out " WORK_OPTIONS, mt_command_run },
   { "check", "PIPELINE [DATA]", "Validate; show classes, groups, variants and shared work", 1, 2,
     WORK_OPTIONS, mt_command_check },
+  { "audit", "PIPELINE [DATA]", "Run controls that tell whether the score is real", 1, 2,
+    "out variant shuffles " WORK_OPTIONS, mt_command_audit },
   { "compare", "RESULTS...", "Rank variants across the results of several data sets", 1, G_MAXUINT,
     "quiet", mt_command_compare },
   { "train", "PIPELINE [DATA]", "Fit on all the data, and write a model to --out", 1, 2,
@@ -86,9 +88,11 @@ parse_options (const Command *command, int argc, char **argv, MtOptions *options
 {
   const GOptionEntry entries[] = {
     { "out", 'o', 0, G_OPTION_ARG_FILENAME, &options->out,
-      "Where to write; for run, a folder (results)", "PATH" },
+      "Where to write; a folder for run (results) and audit (audit)", "PATH" },
     { "variant", 0, 0, G_OPTION_ARG_STRING, (void *) &options->variant,
       "The variant, where there are several", "NAME" },
+    { "shuffles", 0, 0, G_OPTION_ARG_INT, &options->shuffles,
+      "How often to shuffle the labels (99)", "N" },
     { "by", 0, 0, G_OPTION_ARG_STRING, (void *) &options->by,
       "A row for each sample (the default) or group", "UNIT" },
     { "heatmaps", 0, 0, G_OPTION_ARG_FILENAME, (void *) &options->heatmaps,

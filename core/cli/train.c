@@ -1,38 +1,11 @@
 #include "run/train.h"
-#include "base/text.h"
 #include "cli/job.h"
 #include "plan/flow.h"
 #include "plan/route.h"
-#include "report/words.h"
+#include "report/text.h"
 #include "run/progress.h"
 #include "run/study.h"
 #include <stdio.h>
-
-/* Adds to @said which it is, and how it scored. */
-static MtVariant *
-best_variant (const MtJob *job, GString *said, GError **error)
-{
-  g_autoptr (MtResults) results = mt_study (job->run, job->spec, job->splits, error);
-
-  if (!results)
-    return NULL;
-
-  g_autoptr (MtAnalysis) analysis = mt_analysis_new (results);
-  const MtEntry *best = analysis->entries;
-
-  for (size_t i = analysis->n_ranked; i < analysis->n_entries; i++)
-    mt_warn ("the variant '%s' failed: %s", analysis->entries[i].name,
-             analysis->entries[i].result->error->message);
-  g_string_append_printf (said, "Chose '%s', the best of %zu variants: %s %s by ", best->name,
-                          analysis->n_ranked, mt_metric_words (analysis->metric),
-                          mt_score_word (analysis->metric, best->score).text);
-  mt_append_protocol_words (said, results);
-  if (analysis->n_ranked > 1)
-    g_string_append_printf (said, " (%s corrected for that choice)",
-                            mt_score_word (analysis->metric, analysis->corrected).text);
-  g_string_append (said, ".\n");
-  return (MtVariant *) best->result->variant;
-}
 
 static MtModel *
 fit_variant (const MtJob *job, MtVariant *variant, GString *said, GError **error)
@@ -74,7 +47,7 @@ mt_command_train (const MtOptions *options, GError **error)
       !mt_job_read_data (&job, options, chooses ? MT_JOB_EVALUATES : MT_JOB_TRAINS, error))
     return FALSE;
 
-  MtVariant *variant = chooses ? best_variant (&job, said, error) : job.spec->variants->pdata[0];
+  MtVariant *variant = mt_job_best_variant (&job, said, error);
   g_autoptr (MtModel) model = variant ? fit_variant (&job, variant, said, error) : NULL;
 
   if (!model)

@@ -86,7 +86,8 @@ typedef struct {
   GPtrArray *notes;
 
   struct MtPixelStore *store;
-  const struct MtCanvas *canvas; /* unless NULL, every sample is a box of this */
+  void (*alter) (MtImage *image); /* unless NULL, what is done to each image as it is loaded */
+  const struct MtCanvas *canvas;  /* unless NULL, every sample is a box of this */
 } MtDataset;
 
 typedef struct {

@@ -97,9 +97,11 @@ mt_dataset_load (const MtDataset *dataset, size_t index, GError **error)
 
   MtImage *image = load_whole (dataset, sample, error);
 
+  if (image && dataset->alter)
+    dataset->alter (image);
   if (image && dataset->form.colour)
     mt_picture_as_colour (image);
-  if (image && !sample->object && !spec->page && !spec->channels.count)
+  if (image && !dataset->alter && !sample->object && !spec->page && !spec->channels.count)
     image->path = sample->image;
   return image;
 }

@@ -2,8 +2,8 @@
 #include <math.h>
 
 /* Rows of a few flags or grades coincide by chance. Richer ones that coincide are copies. */
-static gboolean
-is_distinctive (const MtDataset *data, size_t sample)
+gboolean
+mt_sample_is_distinctive (const MtDataset *data, size_t sample)
 {
   float seen[4];
   size_t count = 0;
@@ -39,7 +39,7 @@ find_ties (const MtDataset *data, const MtEvaluateSpec *spec)
     const MtSample *twin = g_hash_table_lookup (by_content, &sample->content);
 
     ties[i] = (Ties){ twin ? (size_t) (twin - data->samples) : i, i };
-    if (!twin && is_distinctive (data, i))
+    if (!twin && mt_sample_is_distinctive (data, i))
       g_hash_table_insert (by_content, &sample->content, sample);
     if (spec->groups == MT_GROUPS_IGNORE || sample->group == MT_NONE)
       continue;

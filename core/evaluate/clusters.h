@@ -10,3 +10,6 @@ void mt_clusters_find (MtSplits *splits, const MtDataset *data, const MtEvaluate
  * sample; @how ends the sentence "... are in", such as "different folds". */
 gboolean mt_clusters_check_sides (const MtDataset *data, const MtEvaluateSpec *spec,
                                   const guint32 *sides, const char *how, GError **error);
+
+/* Whether a sample that has this one's content is a copy of it. */
+gboolean mt_sample_is_distinctive (const MtDataset *data, size_t sample);

@@ -293,6 +293,13 @@ mt_split_cut_inner (const MtSplits *splits, const MtDataset *data, const MtEvalu
                     const MtSet *train, const MtSet *validation, MtSplit *split, GError **error)
 {
   *split = (MtSplit){ .train = copy_set (train), .validation = copy_set (validation) };
+  return mt_split_add_inner (splits, data, spec, split, error);
+}
+
+gboolean
+mt_split_add_inner (const MtSplits *splits, const MtDataset *data, const MtEvaluateSpec *spec,
+                    MtSplit *split, GError **error)
+{
   return cut_inner (&(Splitter){ data, spec, (MtSplits *) splits }, split, error);
 }
 

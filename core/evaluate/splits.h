@@ -53,4 +53,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtSplits, mt_splits_free)
 gboolean mt_split_cut_inner (const MtSplits *splits, const MtDataset *data,
                              const MtEvaluateSpec *spec, const MtSet *train,
                              const MtSet *validation, MtSplit *split, GError **error);
+/* Gives a split that has its parts its inner splits. */
+gboolean mt_split_add_inner (const MtSplits *splits, const MtDataset *data,
+                             const MtEvaluateSpec *spec, MtSplit *split, GError **error);
 void mt_split_clear (MtSplit *split);

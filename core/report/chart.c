@@ -131,6 +131,19 @@ mt_chart_rows (MtAxis x, const char *const *names, const char *const *notes, siz
 }
 
 void
+mt_chart_estimate (const MtChart *chart, size_t row, double value, double low, double high,
+                   size_t series)
+{
+  double y = mt_chart_y (chart, (double) row);
+
+  if (!isnan (low))
+    mt_svg_line (chart->svg, mt_chart_x (chart, low), y, mt_chart_x (chart, high), y,
+                 mt_colour (series), 2);
+  if (!isnan (value))
+    mt_svg_mark (chart->svg, mt_chart_x (chart, value), y, 4.5, series);
+}
+
+void
 mt_chart_bar (const MtChart *chart, size_t row, double from, double to, size_t series)
 {
   double start = mt_chart_x (chart, MIN (from, to)), end = mt_chart_x (chart, MAX (from, to));

@@ -30,6 +30,10 @@ MtChart mt_chart_rows (MtAxis x, const char *const *names, const char *const *no
                        const char *const *keys);
 void mt_chart_bar (const MtChart *chart, size_t row, double from, double to, size_t series);
 
+/* A mark on a line from @low to @high; what is NaN is left out. */
+void mt_chart_estimate (const MtChart *chart, size_t row, double value, double low, double high,
+                        size_t series);
+
 /* Two axes, with a key to the NULL-ended series @keys, drawn as curves or else as marks. */
 MtChart mt_chart_plane (MtAxis x, MtAxis y, const char *const *keys, gboolean curves);
 /* Through @count pairs of x and y values. */

@@ -8,7 +8,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#define LEDGER ".microtome-files"
 #define WORK ".microtome-work"
 #define NEW WORK "/new"
 #define OLD WORK "/old"
@@ -18,6 +17,7 @@ static volatile sig_atomic_t put_off;
 
 struct MtOutput {
   char *folder;
+  const char *ledger;
   GPtrArray *made;      /* folders that were not there before, outermost first */
   int lock;             /* the open folder, or -1 */
   GPtrArray *old, *new; /* names of microtome's earlier files, and of those written since */
@@ -147,7 +147,7 @@ has_name (GPtrArray *names, const char *name)
 static void
 read_ledger (MtOutput *output)
 {
-  g_autofree char *path = path_of (output, LEDGER, NULL);
+  g_autofree char *path = path_of (output, output->ledger, NULL);
   g_autofree char *text = NULL;
 
   if (!g_file_get_contents (path, &text, NULL, NULL))
@@ -169,11 +169,12 @@ read_ledger (MtOutput *output)
 }
 
 MtOutput *
-mt_output_open (const char *folder, GError **error)
+mt_output_open (const char *folder, MtOutputKind kind, GError **error)
 {
   g_autoptr (MtOutput) output = g_new (MtOutput, 1);
 
   *output = (MtOutput){ .folder = g_strdup (folder),
+                        .ledger = kind == MT_OUTPUT_AUDIT ? ".microtome-audit" : ".microtome-files",
                         .made = g_ptr_array_new_with_free_func (g_free),
                         .lock = -1,
                         .old = g_ptr_array_new_with_free_func (g_free),
@@ -272,7 +273,7 @@ move_all (const MtOutput *output, GPtrArray *names, const char *from, const char
 static gboolean
 write_ledger (MtOutput *output, GError **error)
 {
-  g_autofree char *path = path_of (output, NEW, LEDGER);
+  g_autofree char *path = path_of (output, NEW, output->ledger);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < output->new->len; i++) {
@@ -283,8 +284,8 @@ write_ledger (MtOutput *output, GError **error)
     g_string_append_printf (text, "%s\n", line);
   }
   g_string_append (text, output->old_ledger->str);
-  return (append (path, text) && move (output, LEDGER, NEW, "")) ||
-         cannot_write (output, LEDGER, error);
+  return (append (path, text) && move (output, output->ledger, NEW, "")) ||
+         cannot_write (output, output->ledger, error);
 }
 
 gboolean

@@ -8,9 +8,12 @@
 
 typedef struct MtOutput MtOutput;
 
+/* Each kind has its own ledger, so that they can share a folder. */
+typedef enum { MT_OUTPUT_RESULTS, MT_OUTPUT_AUDIT } MtOutputKind;
+
 /* Makes the folder if need be, and waits for any other writer. Until the output is freed, a signal
  * that would end the process is put off. One at a time in a process. */
-MtOutput *mt_output_open (const char *folder, GError **error);
+MtOutput *mt_output_open (const char *folder, MtOutputKind kind, GError **error);
 
 /* Adds @text to the file @name, such as "figures/roc.svg", and empties @text. A failure shows in
  * mt_output_commit(). */

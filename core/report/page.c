@@ -9,6 +9,7 @@ static const char style[] =
     "h2{font-size:1.25em;margin-top:1.8em;border-bottom:1px solid #ccc}"
     "nav a{margin-right:1em;display:inline-block}a{color:#0060a0;text-decoration:none}"
     "blockquote{margin:1em 0;padding:.1em 1em;background:#f0f6fa;border-left:4px solid #0072b2}"
+    ".alarm{background:#fdf1e8;border-color:#d55e00}.skipped{background:#f6f6f6;border-color:#aaa}"
     ".scroll{overflow-x:auto;margin:1em 0}"
     "table{border-collapse:collapse;font-size:13px;overflow-wrap:normal}"
     "th,td{padding:3px 9px;text-align:left;border-bottom:1px solid #e2e2e2}"
@@ -97,17 +98,23 @@ mt_write_html (const MtAnalysis *analysis, MtOutput *output)
     mt_show_selection, mt_show_variants, mt_show_mistakes, mt_show_exhibits,
     mt_show_pipeline,  mt_show_times,    mt_show_methods,
   };
-  const MtSpec *spec = analysis->results->spec;
   g_autoptr (GString) body = g_string_new (NULL), contents = g_string_new (NULL);
-  g_autoptr (GString) title = g_string_new (NULL), head = g_string_new (NULL);
-  g_autofree char *pipeline = g_path_get_basename (spec->path);
-  g_autofree char *data = g_path_get_basename (spec->data.path);
   MtPage page = { analysis, output, body, contents };
 
   for (size_t i = 0; i < G_N_ELEMENTS (sections); i++)
     sections[i](&page);
-  mt_page_element (&page, "small", "Written by microtome " PACKAGE_VERSION ".");
-  g_string_append (body, "</body></html>\n");
+  mt_page_write (&page, "", analysis->results->spec, "report.html");
+}
+
+void
+mt_page_write (MtPage *page, const char *prefix, const MtSpec *spec, const char *name)
+{
+  g_autoptr (GString) title = g_string_new (prefix), head = g_string_new (NULL);
+  g_autofree char *pipeline = g_path_get_basename (spec->path);
+  g_autofree char *data = g_path_get_basename (spec->data.path);
+
+  mt_page_element (page, "small", "Written by microtome " PACKAGE_VERSION ".");
+  g_string_append (page->body, "</body></html>\n");
 
   mt_append_markup (title, pipeline);
   mt_append_markup (g_string_append (title, " on "), data);
@@ -116,7 +123,7 @@ mt_write_html (const MtAnalysis *analysis, MtOutput *output)
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width\">\n"
       "<title>%s</title>\n<style>%s</style></head>\n<body><h1>%s</h1>\n<nav>%s</nav>\n",
-      title->str, style, title->str, contents->str);
-  mt_output_write (output, "report.html", head);
-  mt_output_write (output, "report.html", body);
+      title->str, style, title->str, page->contents->str);
+  mt_output_write (page->output, name, head);
+  mt_output_write (page->output, name, page->body);
 }

@@ -23,6 +23,9 @@ void mt_page_element (MtPage *page, const char *tag, const char *format, ...) G_
 void mt_page_figure (MtPage *page, GString *svg, const char *name, const char *caption_format, ...)
     G_GNUC_PRINTF (4, 5);
 
+/* Writes the page as the file @name, under a title made of @prefix and the spec's files. */
+void mt_page_write (MtPage *page, const char *prefix, const MtSpec *spec, const char *name);
+
 void mt_show_ranking (MtPage *page);
 void mt_show_spread (MtPage *page);
 void mt_show_tuning (MtPage *page);

@@ -11,7 +11,7 @@ mt_report_check_folder (const char *folder, GError **error)
                                        "results.json",       "pipeline.yaml",   "report.html",
                                        "summary.tex",        "selected.csv",    "curves.csv",
                                        "figures/ranking.svg" };
-  g_autoptr (MtOutput) output = mt_output_open (folder, error);
+  g_autoptr (MtOutput) output = mt_output_open (folder, MT_OUTPUT_RESULTS, error);
 
   for (size_t i = 0; output && i < G_N_ELEMENTS (names); i++)
     if (!mt_output_check (output, names[i], error))
@@ -22,7 +22,7 @@ mt_report_check_folder (const char *folder, GError **error)
 static gboolean
 write_files (const MtAnalysis *analysis, const char *folder, GError **error)
 {
-  g_autoptr (MtOutput) output = mt_output_open (folder, error);
+  g_autoptr (MtOutput) output = mt_output_open (folder, MT_OUTPUT_RESULTS, error);
 
   if (!output)
     return FALSE;

@@ -36,13 +36,8 @@ draw_ranking (const MtAnalysis *analysis)
     const MtEntry *entry = &analysis->entries[i];
     MtVerdict verdict = mt_comparison_of (analysis, entry)->verdict;
     size_t series = verdict == MT_WORSE ? 1 : verdict == MT_BETTER ? 2 : 0;
-    double y = mt_chart_y (&chart, (double) i);
 
-    if (!isnan (entry->interval.low))
-      mt_svg_line (chart.svg, mt_chart_x (&chart, entry->interval.low), y,
-                   mt_chart_x (&chart, entry->interval.high), y, mt_colour (series), 2);
-    if (!isnan (entry->score))
-      mt_svg_mark (chart.svg, mt_chart_x (&chart, entry->score), y, 4.5, series);
+    mt_chart_estimate (&chart, i, entry->score, entry->interval.low, entry->interval.high, series);
   }
   return chart.svg;
 }

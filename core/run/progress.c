@@ -14,6 +14,7 @@ static struct {
   GMutex mutex;
   gboolean enabled, terminal, drawn;
   Activity activities[2]; /* the last two, since one may run inside the other */
+  char heading[64];
   gint64 shown;
 } progress;
 
@@ -43,8 +44,8 @@ show (const Activity *activity, size_t done, size_t total, gint64 now)
 
   for (size_t i = 0; progress.terminal && i < BAR_WIDTH; i++)
     g_string_append_c (line, i * total < done * BAR_WIDTH ? '#' : '.');
-  g_string_append_printf (line, "%s%s: %zu of %zu", progress.terminal ? "] " : "", activity->name,
-                          done, total);
+  g_string_append_printf (line, "%s%s%s: %zu of %zu", progress.terminal ? "] " : "",
+                          progress.heading, activity->name, done, total);
   if (done > activity->done_at_start && done < total)
     append_time_left (line, (double) (now - activity->started) / G_USEC_PER_SEC *
                                 (double) (total - done) /
@@ -72,6 +73,12 @@ mt_progress (const char *activity, size_t done, size_t total)
     *latest = (Activity){ activity, done, now };
   if (now - progress.shown >= (progress.terminal ? BAR_INTERVAL : LINE_INTERVAL))
     show (latest, done, total, now);
+}
+
+void
+mt_progress_heading (const char *text)
+{
+  g_strlcpy (progress.heading, text, sizeof progress.heading);
 }
 
 void

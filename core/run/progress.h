@@ -8,5 +8,8 @@ void mt_progress_enable (void);
 /* Any thread. The time left is estimated from the pace since @activity last changed. */
 void mt_progress (const char *activity, size_t done, size_t total);
 
+/* Puts @text before every activity from now on. */
+void mt_progress_heading (const char *text);
+
 /* Takes the bar away, before other output. */
 void mt_progress_clear (void);

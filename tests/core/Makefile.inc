@@ -4,6 +4,11 @@ tests_core_spy_la_SOURCES = tests/core/spy.c
 tests_core_spy_la_LDFLAGS = $(module_ldflags) -rpath /nowhere
 tests_core_spy_la_LIBADD = $(module_libs)
 
+check_PROGRAMS += tests/core/audit
+tests_core_audit_SOURCES = tests/core/audit.c
+tests_core_audit_CPPFLAGS = $(test_cppflags)
+tests_core_audit_LDADD = $(test_libs)
+
 check_PROGRAMS += tests/core/caching
 tests_core_caching_SOURCES = tests/core/caching.c
 tests_core_caching_CPPFLAGS = $(test_cppflags)

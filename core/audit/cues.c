@@ -1,0 +1,202 @@
+/* What can be had without looking at the object: its colour, brightness and size, or its
+ * background. */
+#include "audit/control.h"
+#include "data/picture.h"
+#include "plan/flow.h"
+
+#include "spec/variants.h"
+#include <math.h>
+#include <microtome/random.h>
+
+/* Trivial features that come this near the pipeline, from chance, leave it little to claim. */
+#define MOST_OF_THE_WAY 0.8
+
+/* Pixels beyond the mask that still count as the object, whose edge is blurred. */
+enum { RIM = 3 };
+
+/* The columns: width and height, brightness, and each channel's share of it. */
+enum { SIZE = 0, BRIGHTNESS = 2, COLOUR = 3 };
+
+typedef struct {
+  const MtDataset *data;
+  MtMatrix *values;
+  GError **errors;
+} Survey;
+
+static void
+measure_trivia (size_t sample, void *data)
+{
+  const Survey *survey = data;
+  g_autoptr (MtImage) image = mt_dataset_load (survey->data, sample, &survey->errors[sample]);
+  g_autofree float *line = g_new (float, image ? image->width : 1);
+  float *row = survey->values->row[sample];
+
+  row[SIZE] = (float) survey->data->samples[sample].box.width;
+  row[SIZE + 1] = (float) survey->data->samples[sample].box.height;
+  for (size_t c = 0; image && c < image->channels; c++) {
+    double sum = 0;
+
+    for (size_t y = 0; y < image->height; y++) {
+      mt_image_read (image, (int) c, 0, y, image->width, line);
+      for (size_t x = 0; x < image->width; x++)
+        sum += line[x];
+    }
+    row[COLOUR + c] = (float) (sum / (double) (image->width * image->height));
+    row[BRIGHTNESS] += row[COLOUR + c] / (float) image->channels;
+  }
+  for (size_t j = COLOUR; row[BRIGHTNESS] > 0 && j < survey->values->cols; j++)
+    row[j] /= row[BRIGHTNESS];
+}
+
+/* By the pipeline's kind of classifier, with its defaults. */
+static gboolean
+score_columns (const MtAudit *audit, MtFinding *finding, const MtMatrix *values, size_t first,
+               size_t count, MtMeasure *measure, GError **error)
+{
+  const MtStep *last = audit->variant->steps->pdata[audit->variant->steps->len - 1];
+  g_autoptr (MtYaml) step = mt_yaml_new (MT_YAML_SCALAR, last->class->name, last->at);
+  g_autoptr (GPtrArray) variants = mt_variants_read (step, error);
+  g_autoptr (MtMatrix) table = mt_matrix_new (values->rows, count);
+  g_auto (MtVariation) data = mt_variation_of (audit->data);
+  g_auto (GStrv) names = g_new0 (char *, count + 1);
+  g_autofree char *cause = NULL;
+
+  for (size_t j = 0; j < count; j++)
+    names[j] = g_strdup_printf ("trivial%zu", first + j);
+  for (size_t i = 0; i < values->rows; i++) {
+    memcpy (table->row[i], values->row[i] + first, count * sizeof (float));
+    mt_digest_add (&data.samples[i].digest, table->row[i], count * sizeof (float));
+  }
+  data.table = table;
+  data.form = (MtForm){ MT_VECTORS, count, .names = names };
+  return variants && mt_flow_complete (variants->pdata[0], &data, error) &&
+         mt_finding_measure (
+             finding, audit,
+             (MtTrial){ &data, &audit->evaluate, audit->splits, variants->pdata[0] }, measure,
+             &cause, error);
+}
+
+gboolean
+mt_control_trivia (const MtAudit *audit, MtFinding *finding, GError **error)
+{
+  const MtDataset *data = audit->data;
+
+  if (data->form.flow != MT_IMAGES) {
+    mt_finding_say (finding, MT_SKIPPED, "The data is not images.");
+    return TRUE;
+  }
+
+  size_t channels = data->form.cols;
+  g_autoptr (MtMatrix) values = mt_matrix_new (data->n_samples, COLOUR + channels);
+  g_autofree GError **errors = g_new0 (GError *, data->n_samples);
+  struct {
+    MtMeasure measure;
+    size_t first, count;
+  } kinds[] = { { { "colour", "colour" }, COLOUR, channels > 1 ? channels : 0 },
+                { { "brightness", "brightness" }, BRIGHTNESS, 1 },
+                { { "size", "image size" }, SIZE, 2 },
+                { { "together", "these together" }, 0, values->cols } };
+
+  mt_dataset_for_each (data, measure_trivia, &(Survey){ data, values, errors });
+  if (!mt_first_error (errors, data->n_samples, error))
+    return FALSE;
+  for (size_t i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (kinds[i].count && !score_columns (audit, finding, values, kinds[i].first, kinds[i].count,
+                                          &kinds[i].measure, error))
+      return FALSE;
+  const MtMeasure *best = &kinds[1].measure;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (kinds); i++)
+    best = kinds[i].measure.score > best->score ? &kinds[i].measure : best;
+
+  gboolean rivals =
+      best->score - best->chance >= MOST_OF_THE_WAY * (audit->score.score - best->chance);
+  MtConcern concern = !mt_beats_chance (best) ? MT_PASSED : rivals ? MT_ALARM : MT_NOTED;
+
+  g_array_append_vals (finding->measures, &audit->score, 1);
+  mt_finding_say (
+      finding, concern,
+      "Without any texture, the best score is %s (%s), where chance is %s and the pipeline has %s. "
+      "%s",
+      mt_audit_word (audit, best->score).text, best->title,
+      mt_audit_word (audit, best->chance).text, mt_audit_word (audit, audit->score.score).text,
+      concern == MT_PASSED ? "They do not clearly tell the classes apart."
+      : rivals
+          ? "That is nearly as good: check that the classes were stained, imaged and cropped alike."
+          : "They carry some of the class, and the pipeline adds to that.");
+  return TRUE;
+}
+
+static guint8 *
+widen (const MtImage *image)
+{
+  size_t width = image->width;
+  guint8 *covered = g_malloc0_n (width, image->height);
+
+  for (size_t i = 0; i < width * image->height; i++) {
+    size_t x = i % width, y = i / width, left = x - MIN (x, RIM);
+
+    for (size_t v = y - MIN (y, RIM);
+         (!image->mask || image->mask[i]) && v < MIN (y + RIM + 1, image->height); v++)
+      memset (covered + v * width + left, 1, MIN (x + RIM + 1, width) - left);
+  }
+  return covered;
+}
+
+/* Fills the object with pixels drawn from around it, and drops the mask, so that not even its
+ * outline is left. */
+static void
+hide_object (MtImage *image)
+{
+  size_t pixels = image->width * image->height, size = mt_picture_plane_bytes (image) / pixels,
+         count = 0;
+  g_autofree guint8 *covered = widen (image);
+  g_autofree size_t *outside = g_new0 (size_t, pixels);
+  MtRandom random = mt_random_stream (0, 0);
+
+  for (size_t i = 0; i < pixels; i++)
+    if (!covered[i])
+      outside[count++] = i;
+  for (size_t i = 0; i < pixels; i++) {
+    size_t source = covered[i] ? outside[mt_random_below (&random, count)] : i;
+
+    for (size_t c = 0; c < image->channels; c++)
+      memmove (mt_picture_plane (image, c) + i * size, mt_picture_plane (image, c) + source * size,
+               size);
+  }
+  g_clear_pointer (&image->mask, g_free);
+}
+
+gboolean
+mt_control_background (const MtAudit *audit, MtFinding *finding, GError **error)
+{
+  g_auto (MtVariation) data = mt_variation_of (audit->data);
+  MtMeasure measure = { "background", "the background alone" };
+  g_autofree char *cause = NULL;
+  gboolean possible = data.form.masked;
+
+  data.alter = hide_object;
+  for (size_t i = 0; i < data.n_samples; i++) {
+    possible &= !data.samples[i].tiled;
+    mt_digest_add_text (&data.samples[i].digest, "background");
+  }
+  if (possible &&
+      !mt_finding_measure (finding, audit,
+                           (MtTrial){ &data, &audit->evaluate, audit->splits, audit->variant },
+                           &measure, &cause, error))
+    return FALSE;
+  if (!possible || cause) {
+    mt_finding_say (finding, MT_SKIPPED, "It cannot be scored: %s.",
+                    cause ? cause : "that needs ordinary images, each with a mask");
+    return TRUE;
+  }
+  g_array_append_vals (finding->measures, &audit->score, 1);
+  mt_finding_say (
+      finding, mt_beats_chance (&measure) ? MT_ALARM : MT_PASSED,
+      "With all inside the masks painted over, it scores %s, where chance is %s. %s",
+      mt_audit_word (audit, measure.score).text, mt_audit_word (audit, measure.chance).text,
+      mt_beats_chance (&measure) ? "The surroundings give the class away: unless that is biology, "
+                                   "part of the score is not about the objects."
+                                 : "The surroundings do not clearly tell the class.");
+  return TRUE;
+}

@@ -1,0 +1,163 @@
+/* `audit` on generated cells, which are clean or have one planted fault. */
+#include "base/json.h"
+#include "support/command.h"
+#include <math.h>
+
+enum { SIDE = 40, CELLS = 96 };
+
+typedef enum { CLEAN, BATCH, BACKGROUND, BRIGHTNESS, NEAR_TWIN, TWIN, PATIENT, NOISE } Fault;
+
+/* A disc with fine or coarse grain by its class, on plain noise. Four cells make a patient. */
+static void
+paint_cell (guint8 *pixels, guint8 *mask, size_t i, Fault fault, guint64 seed)
+{
+  size_t patient = i / 4, label = patient % 2, batch = patient / 2 % 3;
+  MtRandom random = mt_random_stream (seed, i), look = mt_random_stream (seed + 1, patient);
+  double angle = G_PI * mt_random_uniform (fault == PATIENT ? &look : &random),
+         phase = 6 * mt_random_uniform (&random);
+  double pace = fault == PATIENT          ? 0.4 + 2 * mt_random_uniform (&look)
+                : label && fault != NOISE ? 0.6
+                                          : 1.3;
+  double level = 90 + 40 * mt_random_uniform (&random) + (fault == BRIGHTNESS && label ? 60 : 0);
+
+  for (size_t y = 0; y < SIDE; y++)
+    for (size_t x = 0; x < SIDE; x++) {
+      gboolean inside = hypot ((double) x - 19.5, (double) y - 19.5) < 13;
+      double value = level + 30 * mt_random_uniform (&random);
+
+      value += inside
+                   ? 30 * sin (phase + pace * (cos (angle) * (double) x + sin (angle) * (double) y))
+                   : 0;
+      value += fault == BACKGROUND && !inside && label ? 20 * sin ((double) y) : 0;
+      value += fault == BATCH && batch ? 25 * sin (2.0 * (double) (batch == 1 ? x : y)) : 0;
+      pixels[y * SIDE + x] = (guint8) value;
+      mask[y * SIDE + x] = inside;
+    }
+}
+
+static void
+write_cells (Fault fault, guint64 seed)
+{
+  g_autoptr (GString) manifest = g_string_new ("image,mask,label,group,site\n");
+  guint8 pixels[SIDE * SIDE], first[SIDE * SIDE], mask[SIDE * SIDE];
+  MtRandom random = mt_random_stream (seed, 999);
+
+  for (size_t i = 0; i < CELLS; i++) {
+    g_autofree char *path = g_strdup_printf ("cells/%02zu.png", i);
+
+    paint_cell (pixels, mask, i, fault, seed);
+    /* Transposed, dimmed and with a little noise of its own. */
+    for (size_t k = 0; i == 50 && fault == NEAR_TWIN && k < sizeof pixels; k++)
+      pixels[k] =
+          (guint8) (0.8 * first[k % SIDE * SIDE + k / SIDE] + 5 * mt_random_uniform (&random));
+    if (i == 0 || (i == 52 && fault == TWIN))
+      memcpy (i ? pixels : first, i ? first : pixels, sizeof first);
+    write_grey_png (path, SIDE, SIDE, pixels);
+    g_string_append_printf (manifest, "%s,mask.png,c%zu,p%zu,site%zu\n", path, i / 4 % 2, i / 4,
+                            i / 8 % 3);
+  }
+  write_grey_png ("mask.png", SIDE, SIDE, mask);
+  write_text ("cells.csv", manifest->str);
+  write_text ("p.yaml", "data: {path: cells.csv, batch: site}\n"
+                        "pipeline: [dsift: {bins: 2, step: 3}, pca: {dims: 12}, fisher: {modes: 3, "
+                        "sample: 2000}, svm]");
+}
+
+static JsonNode *
+read_controls (void)
+{
+  g_autofree char *text = read_text ("audit/audit.json");
+  g_autoptr (JsonNode) root = mt_json_parse (text, strlen (text));
+
+  return json_node_ref (mt_json_member (root, "controls"));
+}
+
+static char *
+list_alarms (JsonNode *controls)
+{
+  GString *alarms = g_string_new (NULL);
+  JsonObjectIter iterator;
+  const char *name;
+  JsonNode *control;
+
+  json_object_iter_init_ordered (&iterator, json_node_get_object (controls));
+  while (json_object_iter_next_ordered (&iterator, &name, &control)) {
+    ck_assert_str_ne (mt_json_text (mt_json_member (control, "status")), "skipped");
+    if (g_str_equal (mt_json_text (mt_json_member (control, "status")), "alarm"))
+      g_string_append_printf (alarms, "%s%s", alarms->len ? " " : "", name);
+  }
+  return g_string_free (alarms, FALSE);
+}
+
+START_TEST (clean_data_raises_no_alarm)
+{
+  write_cells (CLEAN, _i);
+  assert_contains (microtome (0, "audit p.yaml --shuffles 19 %s", _i ? "--no-cache" : ""),
+                   "none raises an alarm");
+
+  g_autoptr (JsonNode) controls = read_controls ();
+  g_autofree char *alarms = list_alarms (controls);
+
+  ck_assert_str_eq (alarms, "");
+  ck_assert_double_eq (
+      mt_json_number (mt_json_member (mt_json_member (controls, "shuffled_labels"), "p")), 0.05);
+}
+END_TEST
+
+START_TEST (a_planted_fault_raises_its_alarm)
+{
+  static const char *const expected[] = {
+    [BATCH] = "batch",           [BACKGROUND] = "background", [BRIGHTNESS] = "trivial_features",
+    [NEAR_TWIN] = "duplicates",  [TWIN] = "duplicates",       [PATIENT] = "groups",
+    [NOISE] = "shuffled_labels",
+  };
+
+  write_cells (_i, 1);
+  if (_i == PATIENT)
+    microtome (0, "audit p.yaml --shuffles 19 --set svm.kernel=rbf");
+  else
+    microtome (0, "audit p.yaml --shuffles 19");
+
+  g_autoptr (JsonNode) controls = read_controls ();
+  g_autofree char *alarms = list_alarms (controls), *page = read_text ("audit/audit.html");
+  JsonNode *pairs = mt_json_member (mt_json_member (controls, "duplicates"), "pairs");
+
+  /* Where the labels mean nothing, other controls may object too. */
+  if (_i >= PATIENT)
+    assert_contains (alarms, expected[_i]);
+  else
+    ck_assert_str_eq (alarms, expected[_i]);
+  ck_assert_uint_eq (mt_json_length (pairs), _i == NEAR_TWIN || _i == TWIN);
+  if (_i == NEAR_TWIN || _i == TWIN)
+    assert_contains (page, _i == TWIN ? "cells/52.png" : "cells/50.png");
+}
+END_TEST
+
+START_TEST (an_audit_of_a_table_spares_a_runs_results)
+{
+  write_table ("t.csv", (TableShape){ 1200, 3, 2 });
+  write_text ("p.yaml", "pipeline: [compare: [knn, svm: {cost: {tune: [0.1, 1]}}]]");
+  microtome (0, "run p.yaml t.csv --out both");
+
+  const char *printed = microtome (0, "audit p.yaml t.csv --out both --shuffles 19");
+
+  assert_contains (printed, "the best of 2");
+  assert_contains (printed, "600 samples");
+  assert_contains (printed, "none raises");
+  ck_assert (g_file_test ("both/report.html", G_FILE_TEST_EXISTS));
+  microtome (0, "run p.yaml t.csv --out both");
+  ck_assert (g_file_test ("both/audit.html", G_FILE_TEST_EXISTS));
+}
+END_TEST
+
+Suite *
+test_suite (void)
+{
+  Suite *suite = suite_create ("audit");
+  TCase *tcase = test_case (suite, "audit");
+
+  tcase_add_loop_test (tcase, clean_data_raises_no_alarm, 0, 3);
+  tcase_add_loop_test (tcase, a_planted_fault_raises_its_alarm, BATCH, NOISE + 1);
+  tcase_add_test (tcase, an_audit_of_a_table_spares_a_runs_results);
+  return suite;
+}
