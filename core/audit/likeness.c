@@ -1,6 +1,6 @@
 /* Cells of one kind look alike, and are no copies. So a pair must pass two tests. Their thumbnails
- * must be much nearer to each other than to the rest. And their finest detail, which in two
- * photographs is mostly separate noise, must agree. */
+ * must be much nearer to each other than to the rest. And they must agree at most
+ * frequencies, of which two photographs share only the few that make up the object. */
 #include "audit/likeness.h"
 #include "run/progress.h"
 #include <math.h>
@@ -10,14 +10,15 @@ enum {
   WAVES = 12,  /* along a side of a thumbnail's cosine transform */
   LENGTH = 80, /* of a signature: the pairs of those, padded */
   NEIGHBOURS = 8,
-  DETAIL = 256, /* the most pixels along a side that are compared */
+  DETAIL = 256, /* the most pixels along a side at which two images are compared */
+  WINDOW = 48,  /* in their middle */
   SHIFT = 2,
   VIEWS = 8,
 };
 
 #define NEARER 0.5f /* than the farthest of the neighbours */
 #define LEAST_THUMB_LIKENESS 0.7
-#define LEAST_DETAIL_LIKENESS 0.5
+#define LEAST_DETAIL_LIKENESS 0.45
 
 typedef struct {
   const MtDataset *data;
@@ -62,23 +63,36 @@ normalise (float *values, size_t count)
                     : 0;
 }
 
+/* The first @waves x @waves terms of a square's cosine transform. */
+static void
+transform (const float *square, size_t side, size_t waves, float *out)
+{
+  float wave[WINDOW][WINDOW], along[WINDOW][WINDOW] = { 0 };
+
+  for (size_t u = 0; u < waves; u++)
+    for (size_t x = 0; x < side; x++)
+      wave[x][u] = cosf ((float) G_PI * (float) u * ((float) x + 0.5f) / (float) side);
+  memset (out, 0, waves * waves * sizeof *out);
+  for (size_t y = 0; y < side; y++)
+    for (size_t x = 0; x < side; x++)
+      for (size_t u = 0; u < waves; u++)
+        along[y][u] += square[y * side + x] * wave[x][u];
+  for (size_t y = 0; y < side; y++)
+    for (size_t v = 0; v < waves; v++)
+      for (size_t u = 0; u < waves; u++)
+        out[v * waves + u] += along[y][u] * wave[y][v];
+}
+
 /* Mirroring only changes the signs of a cosine transform, and a turn also transposes it. */
 static void
 sign (const float *thumb, float *signature)
 {
-  float wave[WAVES][THUMB], along[THUMB][WAVES] = { 0 }, both[WAVES][WAVES] = { 0 };
+  float terms[WAVES * WAVES];
 
-  for (int u = 0; u < WAVES; u++)
-    for (int x = 0; x < THUMB; x++)
-      wave[u][x] = cosf ((float) G_PI * (float) u * ((float) x + 0.5f) / THUMB);
-  for (int i = 0; i < THUMB * THUMB * WAVES; i++)
-    along[i / WAVES / THUMB][i % WAVES] += thumb[i / WAVES] * wave[i % WAVES][i / WAVES % THUMB];
-  for (int i = 0; i < THUMB * WAVES * WAVES; i++)
-    both[i / WAVES % WAVES][i % WAVES] +=
-        along[i / WAVES / WAVES][i % WAVES] * wave[i / WAVES % WAVES][i / WAVES / WAVES];
+  transform (thumb, THUMB, WAVES, terms);
   for (int u = 0; u < WAVES; u++)
     for (int v = 0; v <= u; v++)
-      *signature++ = fabsf (both[u][v]) + fabsf (both[v][u]);
+      *signature++ = fabsf (terms[u * WAVES + v]) + fabsf (terms[v * WAVES + u]);
 }
 
 static void
@@ -105,10 +119,11 @@ seen_in (int view, size_t x, size_t y, size_t width, size_t height)
   return (view & 2 ? height - 1 - v : v) * width + (view & 1 ? width - 1 - u : u);
 }
 
-/* -1 if no view is more alike than @most. */
+/* -1 if no view is alike. */
 static int
-best_view (const float *first, const float *second, double most)
+best_view (const float *first, const float *second)
 {
+  double most = LEAST_THUMB_LIKENESS;
   int best = -1;
 
   for (int view = 0; view < VIEWS; view++) {
@@ -122,45 +137,33 @@ best_view (const float *first, const float *second, double most)
   return best;
 }
 
-/* The sign of each pixel against its four neighbours, so that a strong edge counts no more than
- * faint grain; 0 at the border. */
-static gint8 *
-detail_of (const MtImage *grey, int view, size_t width, size_t height)
+/* The transform of a square of that view. */
+static void
+transform_window (const MtImage *grey, int view, MtBox window, float *terms)
 {
-  const float *pixels = grey->pixels;
-  gint8 *signs = g_new0 (gint8, width * height);
-  ptrdiff_t stride = (ptrdiff_t) grey->width;
+  float square[WINDOW * WINDOW];
 
-  for (size_t y = 1; y + 1 < height; y++)
-    for (size_t x = 1; x + 1 < width; x++) {
-      const float *at = pixels + seen_in (view, x, y, grey->width, grey->height);
-      float curve = 4 * at[0] - at[-1] - at[1] - at[-stride] - at[stride],
-            noise = 1e-6f * fabsf (at[0]);
-
-      signs[y * width + x] = (gint8) ((curve > noise) - (curve < -noise));
-    }
-  return signs;
+  for (size_t y = 0; y < window.width; y++)
+    for (size_t x = 0; x < window.width; x++)
+      square[y * window.width + x] =
+          ((const float *)
+               grey->pixels)[seen_in (view, window.x + x, window.y + y, grey->width, grey->height)];
+  normalise (square, window.width * window.width);
+  transform (square, window.width, window.width, terms);
 }
 
+/* From 0 for unrelated pictures to 1. The finest terms are left out, which saving again spoils. */
 static double
-best_correlation (const gint8 *first, const gint8 *second, size_t width, size_t height)
+agreement (const float *first, const float *second, size_t side)
 {
-  ptrdiff_t reach = SHIFT * ((ptrdiff_t) width + 1), end = (ptrdiff_t) (width * height) - reach;
-  double best = 0;
+  size_t kept = 2 * side / 3;
+  double sum = 0;
 
-  for (ptrdiff_t down = -SHIFT; down <= SHIFT; down++)
-    for (ptrdiff_t across = -SHIFT; across <= SHIFT; across++) {
-      const gint8 *moved = second + down * (ptrdiff_t) width + across;
-      int agree = 0, own = 0, other = 0;
-
-      for (ptrdiff_t i = reach; i < end; i++) {
-        agree += first[i] * moved[i];
-        own += first[i] * first[i];
-        other += moved[i] * moved[i];
-      }
-      best = own && other ? fmax (best, agree / sqrt ((double) own * other)) : best;
-    }
-  return best;
+  for (size_t v = 0; v < kept; v++)
+    for (size_t u = 0; u < kept; u++)
+      sum += (first[v * side + u] * second[v * side + u] > 0) -
+             (first[v * side + u] * second[v * side + u] < 0);
+  return sum / (double) (kept * kept);
 }
 
 /* At the smaller of their sizes. */
@@ -176,21 +179,21 @@ detail_likeness (const Search *search, size_t i, size_t j, int view, GError **er
       first ? load_grey (search, j, view & 4 ? height : width, view & 4 ? width : height, error)
             : NULL;
 
-  if (!second || MIN (width, height) <= 2 * (size_t) SHIFT)
+  if (!second || MIN (width, height) < THUMB)
     return 0;
 
-  g_autofree gint8 *own = detail_of (first, 0, width, height),
-                   *other = detail_of (second, view, width, height);
+  size_t side = MIN (WINDOW, MIN (width, height) - 2 * (size_t) SHIFT);
+  MtBox middle = { (width - side) / 2, (height - side) / 2, side, side };
+  float own[WINDOW * WINDOW], other[WINDOW * WINDOW];
+  double best = 0;
 
-  return best_correlation (own, other, width, height);
-}
-
-static double
-compare (const Search *search, size_t i, size_t j, double least_thumb_likeness, GError **error)
-{
-  int view = best_view (search->thumbs->row[i], search->thumbs->row[j], least_thumb_likeness);
-
-  return view < 0 ? 0 : detail_likeness (search, i, j, view, error);
+  transform_window (first, 0, middle, own);
+  for (size_t y = middle.y - SHIFT; y <= middle.y + SHIFT; y++)
+    for (size_t x = middle.x - SHIFT; x <= middle.x + SHIFT; x++) {
+      transform_window (second, view, (MtBox){ x, y, side, side }, other);
+      best = fmax (best, agreement (own, other, side));
+    }
+  return best;
 }
 
 /* In partial sums, so that it vectorises. */
@@ -209,7 +212,7 @@ static void
 find_twins_of (size_t i, void *data)
 {
   Search *search = data;
-  size_t nearest[NEIGHBOURS] = { 0 }, known = 0, close = 0;
+  size_t nearest[NEIGHBOURS] = { 0 }, known = 0;
   float distances[NEIGHBOURS] = { 0 };
 
   for (size_t j = 0; j < search->count; j++) {
@@ -226,19 +229,16 @@ find_twins_of (size_t i, void *data)
     nearest[place] = j;
     known = MIN (known + 1, NEIGHBOURS);
   }
-  while (close < known && distances[close] < NEARER * NEARER * distances[known - 1])
-    close++;
-  for (size_t k = 0; k < close && !search->errors[i]; k++) {
-    double likeness = compare (search, i, nearest[k], LEAST_THUMB_LIKENESS, &search->errors[i]);
-    /* A camera's own pattern is detail that all its pictures share. */
-    double shared = likeness < LEAST_DETAIL_LIKENESS
-                        ? 0
-                        : compare (search, i, nearest[close], -1, &search->errors[i]);
+  for (size_t k = 0;
+       k < known && distances[k] < NEARER * NEARER * distances[known - 1] && !search->errors[i];
+       k++) {
+    size_t low = MIN (i, nearest[k]), high = MAX (i, nearest[k]);
+    int view = best_view (search->thumbs->row[low], search->thumbs->row[high]);
 
-    if (likeness - shared >= LEAST_DETAIL_LIKENESS * (1 - shared))
+    if (view >= 0)
       search->found[i * NEIGHBOURS + k] =
-          (MtTwins){ search->samples[MIN (i, nearest[k])], search->samples[MAX (i, nearest[k])],
-                     likeness };
+          (MtTwins){ search->samples[low], search->samples[high],
+                     detail_likeness (search, low, high, view, &search->errors[i]) };
   }
   mt_progress ("comparing images", g_atomic_int_add (&search->done, 1) + 1, search->count);
 }
@@ -270,7 +270,8 @@ mt_find_near_twins (const MtDataset *data, const guint32 *samples, size_t count,
 
   qsort (found, count * NEIGHBOURS, sizeof *found, by_samples);
   for (size_t i = 0; i < count * NEIGHBOURS; i++)
-    if (found[i].likeness > 0 && (i == 0 || by_samples (&found[i - 1], &found[i]) != 0))
+    if (found[i].likeness >= LEAST_DETAIL_LIKENESS &&
+        (i == 0 || by_samples (&found[i - 1], &found[i]) != 0))
       g_array_append_val (twins, found[i]);
   return mt_first_error (errors, count, error);
 }

@@ -6,7 +6,7 @@
 typedef struct {
   int copies;
   gboolean turn;
-  double scale, gamma, colour;
+  double scale, gamma, colour, noise;
 } Augment;
 
 static const MtParam params[] = {
@@ -20,6 +20,8 @@ static const MtParam params[] = {
             "strength" },
   { MT_REAL (Augment, colour), "0", .min = 0, .max = 4,
     .help = "The same for each channel on its own, which shifts a stain's hue" },
+  { MT_REAL (Augment, noise), "0", .min = 0, .max = 1,
+    .help = "Add grain of up to this share of the image's range" },
   { 0 },
 };
 
@@ -88,6 +90,23 @@ paint_channel (const MtImage *from, int channel, int view, float power, MtImage 
   }
 }
 
+/* The sum of two uniform draws is near enough to a Gaussian, and much faster. */
+static void
+add_noise (MtImage *image, double share, MtRandom *random)
+{
+  float low, high, *pixels = image->pixels;
+
+  mt_image_range (image, MT_GREY, &low, &high);
+
+  double unit = share * ((double) high - low) * sqrt (6) * 0x1p-32;
+
+  for (size_t i = 0; i < image->width * image->height * image->channels; i++) {
+    guint64 bits = mt_random_next (random);
+
+    pixels[i] += (float) (unit * ((double) (bits >> 32) - (double) (guint32) bits));
+  }
+}
+
 static MtImage *
 augment_vary (const MtNode *node, const MtImage *image, size_t copy, guint64 seed, GError **error)
 {
@@ -112,6 +131,8 @@ augment_vary (const MtNode *node, const MtImage *image, size_t copy, guint64 see
   for (size_t c = 0; c < image->channels; c++)
     paint_channel (image, (int) c, view, (float) (gamma * draw_factor (&random, self->colour)),
                    varied);
+  if (self->noise > 0)
+    add_noise (varied, self->noise * mt_random_uniform (&random), &random);
   if (scale == 1)
     return g_steal_pointer (&varied);
   return mt_image_resample (varied, (MtSampling){ 0, 0, 1 / scale, 1 / scale },
