@@ -10,6 +10,7 @@ tests_libsupport_la_CPPFLAGS = $(test_cppflags)
 
 include tests/core/Makefile.inc
 include tests/data/Makefile.inc
+include tests/fuzz/Makefile.inc
 include tests/report/Makefile.inc
 include tests/models/Makefile.inc
 include tests/extractors/Makefile.inc

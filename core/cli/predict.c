@@ -8,7 +8,6 @@
 #include "report/calls.h"
 #include "report/text.h"
 #include "run/progress.h"
-#include "spec/variants.h"
 #include <stdio.h>
 
 /* A batch's vectors take about this much. */
@@ -34,25 +33,6 @@ check_options (const MtOptions *options, GError **error)
     if (!g_str_has_prefix (*setting, "data."))
       return mt_refuse (error, "--set %s: a model's steps are fixed; only data settings can change",
                         *setting);
-  return TRUE;
-}
-
-static gboolean
-check_trust (const MtModel *model, const MtOptions *options, GError **error)
-{
-  g_autoptr (GPtrArray) steps =
-      mt_steps_flatten (((MtVariant *) model->spec->variants->pdata[0])->steps);
-
-  for (guint i = 0; !options->allow_commands && i < steps->len; i++) {
-    const MtStep *step = steps->pdata[i];
-    g_autofree char *settings = mt_yaml_text (step->values);
-
-    if (step->class->traits & MT_RUNS_COMMANDS)
-      return mt_refuse (
-          error,
-          "%s has a step that runs a program, %s: %.2000s; if you trust it, add --allow-commands",
-          model->spec->path, step->class->name, settings);
-  }
   return TRUE;
 }
 
@@ -140,7 +120,7 @@ mt_command_predict (const MtOptions *options, GError **error)
           ? mt_model_load (options->arguments[0], (const char *const *) options->overrides, error)
           : NULL;
   size_t longest =
-      model && check_trust (model, options, error) ? mt_predict_check (model, error) : 0;
+      model && (options->allow_commands || mt_model_runs_nothing (model, error)) ? mt_predict_check (model, error) : 0;
 
   if (!longest)
     return FALSE;

@@ -5,6 +5,7 @@
 #include "plan/flow.h"
 #include "plan/route.h"
 #include "plugin/registry.h"
+#include "spec/variants.h"
 #include <string.h>
 
 enum { MOST_CHANNELS = 1024, MOST_VALUES = 1000000 };
@@ -274,6 +275,25 @@ mt_model_unpack (GBytes *file, const char *path, const char *const *overrides, G
     return NULL;
   }
   return read_pipeline (model, path, overrides, error) ? g_steal_pointer (&model) : NULL;
+}
+
+gboolean
+mt_model_runs_nothing (const MtModel *model, GError **error)
+{
+  g_autoptr (GPtrArray) steps =
+      mt_steps_flatten (((MtVariant *) model->spec->variants->pdata[0])->steps);
+
+  for (guint i = 0; i < steps->len; i++) {
+    const MtStep *step = steps->pdata[i];
+    g_autofree char *settings = mt_yaml_text (step->values);
+
+    if (step->class->traits & MT_RUNS_COMMANDS)
+      return mt_refuse (
+          error,
+          "%s has a step that runs a program, %s: %.2000s; if you trust it, add --allow-commands",
+          model->spec->path, step->class->name, settings);
+  }
+  return TRUE;
 }
 
 MtModel *

@@ -30,6 +30,9 @@ MtModel *mt_model_new (void);
 void mt_model_free (MtModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtModel, mt_model_free)
 
+/* Refuses a model that was read, if it has a step that runs a program. */
+gboolean mt_model_runs_nothing (const MtModel *model, GError **error);
+
 GBytes *mt_model_pack (const MtModel *model);
 
 /* @path is for messages, and @overrides are NULL-ended --set texts, or NULL. No node is opened. */

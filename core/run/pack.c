@@ -30,6 +30,17 @@ put (char *to, const void *from, size_t bytes, size_t room)
   return to + room;
 }
 
+void
+mt_state_seal (void *bytes, size_t size, MtDigest key)
+{
+  if (size < MT_ALIGNMENT)
+    return;
+
+  MtDigest sum = checksum (bytes, size, key);
+
+  put (bytes, &sum, sizeof sum, MT_ALIGNMENT);
+}
+
 GBytes *
 mt_state_pack (const MtState *state, MtDigest key)
 {
@@ -52,9 +63,28 @@ mt_state_pack (const MtState *state, MtDigest key)
     end = put (end, array->data, mt_array_bytes (array), padded (mt_array_bytes (array)));
   }
 
-  MtDigest sum = checksum (bytes, size, key);
-  put (bytes, &sum, sizeof sum, MT_ALIGNMENT);
+  mt_state_seal (bytes, size, key);
   return g_bytes_new_take (bytes, size);
+}
+
+/* FALSE unless all of it lies in the @room bytes from @at, a multiple of the alignment. */
+static gboolean
+read_array (MtArray *array, const char *at, size_t room)
+{
+  const Header *header = (const Header *) at;
+  const char *name = at + sizeof *header;
+  size_t bytes;
+
+  if (header->name_bytes > room - sizeof *header ||
+      strnlen (name, header->name_bytes) + 1 != header->name_bytes ||
+      (header->type != MT_FLOAT && header->type != MT_DOUBLE && header->type != MT_INT32))
+    return FALSE;
+
+  size_t head = padded (sizeof *header + header->name_bytes);
+
+  *array = (MtArray){ name, header->type, header->rows, header->cols, at + head };
+  return g_size_checked_mul (&bytes, array->cols, array->type == MT_DOUBLE ? 8 : 4) &&
+         g_size_checked_mul (&bytes, bytes, array->rows) && bytes <= room - head;
 }
 
 MtState *
@@ -63,23 +93,23 @@ mt_state_unpack (GBytes *bytes, MtDigest key)
   size_t size;
   const char *start = g_bytes_get_data (bytes, &size);
 
-  if (size < MT_ALIGNMENT)
+  if (!size || size % MT_ALIGNMENT)
     return NULL;
 
   MtDigest sum = checksum (start, size, key);
   if (!mt_digest_equal (start, &sum))
     return NULL;
 
-  MtState *state = mt_state_new ();
+  g_autoptr (MtState) state = mt_state_new ();
   for (const char *at = start + MT_ALIGNMENT; at < start + size;) {
-    const Header *header = (const Header *) at;
-    MtArray array = { at + sizeof *header, header->type, header->rows, header->cols,
-                      at + padded (sizeof *header + header->name_bytes) };
+    MtArray array;
 
+    if (!read_array (&array, at, start + size - at))
+      return NULL;
     mt_state_borrow (state, &array, bytes);
     at = (const char *) array.data + padded (mt_array_bytes (&array));
   }
-  return state;
+  return g_steal_pointer (&state);
 }
 
 MtState *

@@ -10,5 +10,8 @@ GBytes *mt_state_pack (const MtState *state, MtDigest key);
  * packed under another key. */
 MtState *mt_state_unpack (GBytes *bytes, MtDigest key);
 
+/* Makes the checksum of packed bytes right. */
+void mt_state_seal (void *bytes, size_t size, MtDigest key);
+
 /* The same state in a temporary file, which the system can page out. */
 MtState *mt_state_spill (const MtState *state, GError **error);
