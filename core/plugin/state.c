@@ -147,15 +147,18 @@ GStrv
 mt_state_get_texts (const MtState *state, const char *name)
 {
   const MtArray *array = mt_state_get (state, name);
-  if (!array)
+  if (!array || !mt_array_bytes (array))
     return NULL;
 
   const gint32 *words = array->data;
-  const char *text = (const char *) (words + 1);
-  GStrv texts = g_new0 (char *, words[0] + 1);
-  for (gint32 i = 0; i < words[0]; i++, text += strlen (text) + 1)
-    texts[i] = g_strdup (text);
-  return texts;
+  const char *text = (const char *) (words + 1), *end = (char *) words + mt_array_bytes (array);
+  g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
+  for (gint32 i = 0; i < words[0]; i++, text += strlen (text) + 1) {
+    if (!memchr (text, '\0', end - text))
+      return NULL;
+    g_strv_builder_add (texts, text);
+  }
+  return g_strv_builder_end (texts);
 }
 
 MtMatrix *

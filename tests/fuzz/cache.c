@@ -19,6 +19,7 @@ fuzz_input (guint8 *bytes, size_t size, GError **error)
 
   g_autoptr (GBytes) again = mt_state_pack (state, key);
 
+  g_strfreev (mt_state_get_texts (state, "names"));
   g_assert_cmpuint (g_bytes_get_size (again), ==, size);
   return TRUE;
 }
