@@ -7,6 +7,7 @@
 
 struct MtDraft {
   char *path, *temporary; /* no temporary for a pipe or device, which is written directly */
+  char *target;           /* the path, or the file that it links to */
   FILE *stream;
   gboolean replaces;
   GStatBuf replaced;
@@ -30,11 +31,18 @@ open_stream (MtDraft *draft)
   if (draft->replaces && !S_ISREG (draft->replaced.st_mode))
     return fopen (draft->path, "wbe");
 
-  g_autofree char *temporary = g_strconcat (draft->path, ".XXXXXX", NULL);
+  draft->target = draft->replaces ? realpath (draft->path, NULL) : NULL;
+  if (!draft->target)
+    draft->target = g_strdup (draft->path);
+
+  g_autofree char *temporary = g_strconcat (draft->target, ".XXXXXX", NULL);
   int descriptor = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, 0666);
 
   if (descriptor < 0)
     return NULL;
+  /* Results that were kept from others stay so. */
+  if (draft->replaces)
+    (void) fchmod (descriptor, draft->replaced.st_mode & 0777);
   draft->temporary = g_steal_pointer (&temporary);
   mt_interrupt_removes (draft->temporary);
   return fdopen (descriptor, "wb");
@@ -93,7 +101,7 @@ mt_draft_commit (MtDraft *draft, GError **error)
   /* An earlier file is replaced only by one that is on the disk. */
   note (draft, !draft->replaces || fsync (fileno (draft->stream)) == 0);
   note (draft, fclose (g_steal_pointer (&draft->stream)) == 0);
-  note (draft, draft->failure || g_rename (draft->temporary, draft->path) == 0);
+  note (draft, draft->failure || g_rename (draft->temporary, draft->target) == 0);
   return mt_draft_check (draft, error);
 }
 
@@ -106,6 +114,7 @@ mt_draft_free (MtDraft *draft)
     g_unlink (draft->temporary);
   mt_interrupt_removes (NULL);
   g_free (draft->temporary);
+  g_free (draft->target);
   g_free (draft->path);
   g_free (draft);
 }

@@ -19,7 +19,7 @@ typedef struct {
   MtCalls *calls;
   MtHeatmaps *heatmaps; /* or NULL */
   GPtrArray *failures;  /* not yet reported */
-  size_t failed;
+  size_t failed, gaps;
 } Predictor;
 
 static gboolean
@@ -64,6 +64,7 @@ take_batch (const MtDataset *batch, void *data, GError **error)
                     (char *) predictor->failures->pdata[i]);
   g_ptr_array_set_size (predictor->failures, 0);
 
+  predictor->gaps += batch->missing;
   mt_calls_add (predictor->calls, batch, probabilities, text);
   mt_draft_write (predictor->draft, text->str, text->len);
   return mt_draft_check (predictor->draft, error);
@@ -83,6 +84,8 @@ finish (const Predictor *predictor, const MtOptions *options, GError **error)
   if (tally.samples && options->out)
     printf ("Classified %s, and wrote %s.\n", mt_counted (tally.samples, "sample").text,
             options->out);
+  if (predictor->gaps)
+    mt_warn ("missing values that were filled with the training medians: %zu", predictor->gaps);
   if (tally.labelled && !options->quiet)
     (void) fprintf (stderr, "Of %s with a label, %s got that label.\n",
                     mt_counted (tally.labelled, "sample").text,
@@ -97,18 +100,18 @@ predict_inputs (Predictor *predictor, const MtOptions *options, size_t longest, 
 {
   const MtModel *model = predictor->model;
   gboolean by_group = g_strcmp0 (options->by, "group") == 0;
-  gboolean whole = g_strcmp0 (model->spec->data.mask, MT_UNUSED) == 0;
   g_autoptr (MtCalls) calls = predictor->calls = mt_calls_new (model, by_group);
   g_autoptr (GPtrArray) failures = predictor->failures = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) judges = mt_usable_judges (model->spec);
   MtDataRequest request = { &model->spec->data, .usable = mt_usable_judge,
                             .data = judges,     &model->form,
-                            failures,           whole ? NULL : model->mask_guess };
+                            failures,           model->mask_guess };
   MtFeed feed = { &request, by_group,
                   CLAMP (BATCH_BYTES / sizeof (float) / longest, LEAST_IN_BATCH, MOST_IN_BATCH),
                   take_batch, predictor };
 
-  return mt_feed (&feed, (const char *const *) options->arguments + 1, error) &&
+  return mt_draft_spares (predictor->draft, model->spec->data.labels, error) &&
+         mt_feed (&feed, (const char *const *) options->arguments + 1, error) &&
          finish (predictor, options, error);
 }
 
@@ -119,8 +122,9 @@ mt_command_predict (const MtOptions *options, GError **error)
       check_options (options, error)
           ? mt_model_load (options->arguments[0], (const char *const *) options->overrides, error)
           : NULL;
-  size_t longest =
-      model && (options->allow_commands || mt_model_runs_nothing (model, error)) ? mt_predict_check (model, error) : 0;
+  size_t longest = model && (options->allow_commands || mt_model_runs_nothing (model, error))
+                       ? mt_predict_check (model, error)
+                       : 0;
 
   if (!longest)
     return FALSE;

@@ -6,7 +6,8 @@ enum { FEWEST_TO_COUNT = 3, FEWEST_FOR_ORDER = 12 };
 static gboolean
 matches (const char *pattern, const char *name)
 {
-  g_autofree char *folded_pattern = g_utf8_casefold (pattern, -1);
+  g_autofree char *composed = g_utf8_normalize (pattern, -1, G_NORMALIZE_NFC);
+  g_autofree char *folded_pattern = g_utf8_casefold (composed, -1);
   g_autofree char *folded_name = g_utf8_casefold (name, -1);
 
   return g_pattern_match_simple (folded_pattern, folded_name);

@@ -105,7 +105,7 @@ typedef struct {
    * and its message is added to the failures. */
   const MtForm *expected;
   GPtrArray *failures;
-  const char *mask_guess; /* a data.mask for images that pair with no mask otherwise; or NULL */
+  const char *mask_guess; /* a data.mask that found the training masks; or NULL */
 } MtDataRequest;
 
 /* Reads every image and mask once, in parallel, so that all faults show before any long work. */

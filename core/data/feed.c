@@ -8,18 +8,13 @@
 enum { PIECE_BYTES = 8 << 20, BATCH_FILE_BYTES = 256 << 20 };
 
 static MtSource
-start_source (const MtFeed *feed, const MtDataSpec *spec, const char *path, GPtrArray *notes)
+start_like (const MtSource *other, const char *path)
 {
-  const MtForm *form = feed->request->expected;
-  MtSource source = { spec,
-                      path,
-                      .outside = TRUE,
-                      .for_model = TRUE,
-                      .descriptors = form->flow == MT_DESCRIPTORS,
-                      .notes = notes };
+  MtSource source = *other;
 
-  if (form->flow == MT_VECTORS)
-    source.training_columns = (const char *const *) form->names;
+  source.path = path;
+  source.table = NULL;
+  source.columns = NULL;
   mt_source_start (&source);
   return source;
 }
@@ -34,17 +29,10 @@ take_batch (const MtFeed *feed, MtSource *all, guint *next, MtSource *batch)
        *next < all->entries->len && *next - first < feed->batch_size && bytes < BATCH_FILE_BYTES;
        ++*next) {
     MtEntry *entry = mt_entry (all->entries, *next);
-    const char *guess = feed->request->mask_guess;
     struct stat status;
 
     if (entry->sample.image && stat (entry->sample.image, &status) == 0)
       bytes += status.st_size;
-    if (entry->sample.image && !entry->sample.mask && guess) {
-      g_autofree char *mask = mt_mask_path (guess, entry->sample.image);
-
-      if (g_file_test (mask, G_FILE_TEST_EXISTS))
-        entry->sample.mask = g_steal_pointer (&mask);
-    }
     g_array_append_vals (batch->entries, entry, 1);
     *entry = (MtEntry){ 0 };
   }
@@ -71,13 +59,45 @@ check_groups (const MtSource *source, GError **error)
                            "These have none");
 }
 
+/* A manifest without a column of masks still has them beside its images. */
+static void
+guess_masks (const MtSource *source)
+{
+  if (source->table || !source->mask_guess || g_strcmp0 (source->spec->mask, MT_UNUSED) == 0)
+    return;
+  for (guint i = 0; i < source->entries->len; i++) {
+    MtSample *sample = &mt_entry (source->entries, i)->sample;
+    g_autofree char *mask = mt_mask_path (source->mask_guess, sample->image);
+
+    if (!sample->mask && !g_str_equal (mask, sample->image) &&
+        g_file_test (mask, G_FILE_TEST_EXISTS))
+      sample->mask = g_steal_pointer (&mask);
+  }
+}
+
+static void
+note_new_masks (const MtSource *source)
+{
+  g_autoptr (GPtrArray) masked = mt_listing_new ();
+
+  for (guint i = 0; i < source->entries->len; i++)
+    if (mt_entry (source->entries, i)->sample.mask)
+      mt_listing_add (masked, "%s", mt_entry (source->entries, i)->sample.name);
+  mt_listing_note (masked, source->notes,
+                   "images whose masks are used although the model was trained on images without; "
+                   "--set data.mask=" MT_UNUSED " takes them whole");
+}
+
 static gboolean
 deliver (const MtFeed *feed, MtSource *all, GError **error)
 {
-  if (feed->needs_groups && !check_groups (all, error))
+  if ((all->labels && !mt_labels_join (all, error)) ||
+      (feed->needs_groups && !check_groups (all, error)))
     return FALSE;
+  if (!feed->request->expected->masked)
+    note_new_masks (all);
   for (guint next = 0; next < all->entries->len;) {
-    g_auto (MtSource) source = start_source (feed, all->spec, all->path, all->notes);
+    g_auto (MtSource) source = start_like (all, all->path);
 
     take_batch (feed, all, &next, &source);
 
@@ -91,15 +111,18 @@ deliver (const MtFeed *feed, MtSource *all, GError **error)
 }
 
 static gboolean
-feed_sheet (const MtFeed *feed, const MtSource *about, GError **error)
+feed_sheet (const MtFeed *feed, MtSource *about, GError **error)
 {
   g_autoptr (MtSheet) sheet = mt_rows_open (about, PIECE_BYTES, error);
 
   while (sheet && sheet->rows->len) {
-    g_auto (MtSource) piece = start_source (feed, about->spec, about->path, about->notes);
+    g_auto (MtSource) piece = start_like (about, about->path);
 
-    if (!mt_rows_list (&piece, sheet, error) || !deliver (feed, &piece, error) ||
-        !mt_sheet_advance (sheet, error))
+    if (!mt_rows_list (&piece, sheet, error))
+      return FALSE;
+    about->cell_kinds = piece.cell_kinds;
+    guess_masks (&piece);
+    if (!deliver (feed, &piece, error) || !mt_sheet_advance (sheet, error))
       return FALSE;
   }
   return sheet != NULL;
@@ -152,11 +175,24 @@ mt_feed (const MtFeed *feed, const char *const *inputs, GError **error)
 {
   g_autoptr (GPtrArray) notes = mt_listing_new ();
   MtDataSpec spec = *feed->request->spec;
+  const MtForm *form = feed->request->expected;
+  g_autoptr (MtSheet) labels = spec.labels ? mt_labels_open (&spec, error) : NULL;
+  MtSource blank = { &spec,
+                     .outside = TRUE,
+                     .training_columns =
+                         form->flow == MT_VECTORS ? (const char *const *) form->names : NULL,
+                     .for_model = TRUE,
+                     .descriptors = form->flow == MT_DESCRIPTORS,
+                     .labels = labels,
+                     .mask_guess = feed->request->mask_guess,
+                     .notes = notes };
 
-  if (!feed->needs_groups)
+  if (spec.labels && !labels)
+    return FALSE;
+  if (!feed->needs_groups && !labels)
     spec.group = NULL;
   for (const char *const *input = inputs; *input;) {
-    g_auto (MtSource) source = start_source (feed, &spec, *input, notes);
+    g_auto (MtSource) source = start_like (&blank, *input);
     gboolean fed;
 
     if (is_sample_file (feed, *input))

@@ -131,7 +131,8 @@ match_names (MtSource *source, const char *key, const char *pattern, size_t fiel
 
     if (g_regex_match (regex, name, 0, &match))
       *text = g_match_info_fetch (match, g_regex_get_capture_count (regex) > 0);
-    if (!*text || !**text)
+    /* A model's setting may be the name of a manifest's column, and would make one group of all. */
+    if (!*text || !**text || (source->for_model && g_str_equal (*text, pattern)))
       mt_listing_add (unmatched, "%s", name);
   }
   return mt_listing_check (unmatched, error,
@@ -143,8 +144,25 @@ match_names (MtSource *source, const char *key, const char *pattern, size_t fiel
 gboolean
 mt_entries_match_names (MtSource *source, GError **error)
 {
-  return match_names (source, "group", source->spec->group, offsetof (MtEntry, group), error) &&
+  return (mt_labels_have_groups (source) ||
+          match_names (source, "group", source->spec->group, offsetof (MtEntry, group), error)) &&
          match_names (source, "batch", source->spec->batch, offsetof (MtEntry, batch), error);
+}
+
+/* A folder without images may hold files of descriptors. */
+static gboolean
+walk_top (Walk *walk, const char *top, GError **error)
+{
+  MtSource *source = walk->source;
+
+  if (!walk_folder (walk, top, "", NULL, error))
+    return FALSE;
+  if (source->entries->len || source->for_model)
+    return TRUE;
+  source->descriptors = TRUE;
+  g_ptr_array_set_size (walk->skipped, 0);
+  g_ptr_array_set_size (walk->empty, 0);
+  return walk_folder (walk, top, "", NULL, error);
 }
 
 gboolean
@@ -160,7 +178,7 @@ mt_folder_list (MtSource *source, GError **error)
                       "%s is a folder, but the training data is a feature table; "
                       "give a table",
                       source->path);
-  if (!walk_folder (&walk, top, "", NULL, error))
+  if (!walk_top (&walk, top, error))
     return FALSE;
   g_array_sort (source->entries, compare_paths);
   g_ptr_array_sort (skipped, compare_texts);
@@ -169,12 +187,15 @@ mt_folder_list (MtSource *source, GError **error)
     g_autofree char *others = mt_listing_text (skipped);
 
     return mt_refuse (error,
-                      "%s holds no image of a format that can be read; for a manifest or "
+                      "%s holds no %s of a format that can be read; for a manifest or "
                       "table, give the file itself%s%s",
-                      source->path, *others ? ". It holds " : "", others);
+                      source->path,
+                      source->for_model && source->descriptors ? "descriptors" : "image",
+                      *others ? ". It holds " : "", others);
   }
   mt_listing_note (skipped, source->notes,
-                   "files skipped because they are not images of a known format");
+                   "files skipped because they are not %s of a known format",
+                   source->descriptors ? "descriptors" : "images");
   if (source->needs_labels && !source->spec->labels &&
       !mt_listing_check (empty, error, "%s has class folders without images; fill or remove them",
                          source->path))

@@ -43,9 +43,8 @@ path_key (const char *path)
 }
 
 static gboolean
-pair_by_pattern (MtSource *source, GError **error)
+pair_by_pattern (MtSource *source, const char *pattern, GError **error)
 {
-  const char *pattern = source->spec->mask;
   GArray *entries = source->entries;
   g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree gboolean *is_mask = g_new0 (gboolean, entries->len);
@@ -65,6 +64,9 @@ pair_by_pattern (MtSource *source, GError **error)
     g_autofree char *key = path_key (path);
     const MtEntry *mask = g_hash_table_lookup (files, key);
 
+    /* Trained on 1.tif with the mask 1.png, a model may be given images in PNG. */
+    if (mask == mt_entry (entries, i) && source->for_model)
+      continue;
     if (mask) {
       is_mask[mask - mt_entry (entries, 0)] = TRUE;
       sample->mask = g_strdup (mask->sample.image);
@@ -195,15 +197,17 @@ mt_masks_pair (MtSource *source, GError **error)
 
   if (source->descriptors)
     return TRUE;
-  if (g_strcmp0 (pattern, MT_UNUSED) != 0)
-    /* A model's data.mask may be the column of the manifest that it was trained on. */
-    return pattern && (!source->for_model || strstr (pattern, MT_STEM))
-               ? pair_by_pattern (source, error)
-               : pair_by_names (source, error);
 
-  gboolean paired = pair_by_names (source, error);
+  gboolean unused = g_strcmp0 (pattern, MT_UNUSED) == 0;
 
-  for (guint i = 0; i < source->entries->len; i++)
+  /* A model's data.mask may be the column of the manifest that it was trained on. */
+  if (pattern && !unused && (!source->for_model || strstr (pattern, MT_STEM)))
+    return pair_by_pattern (source, pattern, error);
+
+  gboolean paired = (!source->mask_guess || pair_by_pattern (source, source->mask_guess, error)) &&
+                    pair_by_names (source, error);
+
+  for (guint i = 0; unused && i < source->entries->len; i++)
     g_clear_pointer (&mt_entry (source->entries, i)->sample.mask, g_free);
   return paired;
 }

@@ -61,11 +61,12 @@ classify_text (const char *cell)
   for (size_t i = 0; i < G_N_ELEMENTS (missing); i++)
     if (strlen (missing[i]) == length && g_ascii_strncasecmp (cell, missing[i], length) == 0)
       return MT_CELL_MISSING;
-  if (!is_digit (*cell))
+  if (!is_digit (*cell) && *cell != '(')
     return MT_CELL_TEXT;
   if (g_once_init_enter (&dressed))
     g_once_init_leave (&dressed, g_regex_new ("^(\\d{1,3}([.,'’\\h]\\d{3})+([.,]\\d+)?|"
-                                              "\\d+([.,]\\d+)?\\h?%)$",
+                                              "\\d+([.,]\\d+)?\\h?%|"
+                                              "\\(\\d+[.,]\\d+\\)|\\d+[.,]\\d+-)$",
                                               0, 0, NULL));
   return g_regex_match (dressed, cell, 0, NULL) ? MT_CELL_DRESSED : MT_CELL_TEXT;
 }

@@ -11,7 +11,7 @@ typedef enum {
   MT_CELL_COMMA,        /* 0,5 */
   MT_CELL_POINT_UNSURE, /* 1.234, which may also be a thousand and more */
   MT_CELL_COMMA_UNSURE, /* 1,234 */
-  MT_CELL_DRESSED,      /* a number with separators, a percent sign or a unit */
+  MT_CELL_DRESSED,      /* a number with separators, a percent sign or a ledger's minus */
   MT_CELL_HUGE,         /* past the range of a float */
   MT_CELL_TEXT,
   MT_CELL_KINDS

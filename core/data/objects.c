@@ -2,16 +2,12 @@
 #include "data/listing.h"
 #include <math.h>
 
-/* The last whole number before floats skip one. */
-#define LARGEST_LABEL (1 << 24)
+/* Past it, two labels can be read as one float. */
+#define LARGEST_LABEL ((1 << 24) - 1)
 
 gboolean
-mt_labels_check (const MtImage *mask, guint32 chosen, GError **error)
+mt_labels_check (const MtImage *mask, GError **error)
 {
-  g_autofree guint8 *seen = g_malloc0 (mask->type == MT_PIXEL_FLOAT ? LARGEST_LABEL + 1 : 1 << 16);
-  g_autoptr (GPtrArray) present = mt_listing_new ();
-  guint32 largest = 0;
-
   if (mask->channels > 1)
     return mt_refuse (error, "it is in colour, and so has no labels; save the objects as a 16-bit "
                              "grey image of their numbers");
@@ -20,23 +16,26 @@ mt_labels_check (const MtImage *mask, guint32 chosen, GError **error)
 
     if (!(label >= 0 && label <= LARGEST_LABEL) || label != (guint32) label)
       return mt_refuse (error,
-                        "it holds %g, but labels are whole numbers from 0 to %d; save the "
+                        "it holds %.9g, but labels are whole numbers from 0 to %d; save the "
                         "objects as a 16-bit grey image of their numbers",
                         label, LARGEST_LABEL);
-    seen[(guint32) label] = TRUE;
-    largest = MAX (largest, (guint32) label);
   }
-  if (!chosen || (chosen <= largest && seen[chosen]))
-    return TRUE;
+  return TRUE;
+}
 
-  for (guint32 label = 1; label <= largest; label++)
+char *
+mt_labels_text (const MtImage *mask)
+{
+  size_t bound = mask->type == MT_PIXEL_FLOAT ? LARGEST_LABEL + 1 : 1 << 16;
+  g_autofree guint8 *seen = g_malloc0 (bound);
+  g_autoptr (GPtrArray) present = mt_listing_new ();
+
+  for (size_t i = 0; i < mask->width * mask->height; i++)
+    seen[(guint32) mt_label_at (mask, i)] = TRUE;
+  for (size_t label = 1; label < bound; label++)
     if (seen[label])
-      mt_listing_add (present, "%u", label);
-
-  g_autofree char *list = mt_listing_text (present);
-
-  return mt_refuse (error, "it has no label %u, which data.mask_label names; its labels are: %s",
-                    chosen, *list ? list : "none");
+      mt_listing_add (present, "%zu", label);
+  return present->len ? mt_listing_text (present) : g_strdup ("none");
 }
 
 /* Gives @number to the pixels that touch @seed, at a side or corner, and are not numbered yet. */
@@ -79,7 +78,11 @@ mt_labels_new (const MtImage *mask)
   for (size_t i = 0; pieces && i < count; i++)
     if (labels[i] && !pieces[i])
       flood (pieces, mask, i, ++number);
-  return number > 1 ? g_steal_pointer (&pieces) : g_steal_pointer (&labels);
+
+  /* A lone piece keeps its label, unless that is only white. */
+  gboolean binary = number > 1 || (number && (highest == G_MAXUINT8 || highest == G_MAXUINT16));
+
+  return binary ? g_steal_pointer (&pieces) : g_steal_pointer (&labels);
 }
 
 typedef struct {

@@ -12,10 +12,13 @@ mt_label_at (const MtImage *mask, size_t pixel)
                                       : (double) ((const float *) mask->pixels)[pixel];
 }
 
-/* Refuses what is no label image, or lacks the label @chosen, unless that is 0. */
-gboolean mt_labels_check (const MtImage *mask, guint32 chosen, GError **error);
+/* Refuses what is no label image. */
+gboolean mt_labels_check (const MtImage *mask, GError **error);
 
-/* Each pixel's label. A mask with one label in several pieces has them numbered from the top. */
+/* The labels of a checked mask, for a message. */
+char *mt_labels_text (const MtImage *mask);
+
+/* Each pixel's label. A binary mask has its pieces numbered from the top. */
 guint32 *mt_labels_new (const MtImage *mask);
 
 typedef struct {

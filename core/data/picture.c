@@ -145,10 +145,12 @@ apply_mask (MtPicture *picture, MtImage *mask, const MtDataSpec *spec, GError **
   size_t count = image->width * image->height;
 
   reduce_to_grey (mask);
-  if ((spec->objects || spec->mask_label) && !mt_labels_check (mask, spec->mask_label, error))
+  if ((spec->objects || spec->mask_label) && !mt_labels_check (mask, error))
     return FALSE;
   image->mask = mt_picture_inside (mask, spec->mask_label);
   picture->empty = !memchr (image->mask, 1, count);
+  if (picture->empty && spec->mask_label)
+    picture->other_labels = mt_labels_text (mask);
   if (spec->objects)
     picture->labels = mt_labels_new (mask);
   if (spec->objects || !memchr (image->mask, 0, count))
@@ -212,6 +214,9 @@ mt_picture_read (MtPicture *picture, const MtSample *sample, const MtDataSpec *s
     return mt_refuse (error, "%s: data.objects needs %s", sample->image,
                       sample->mask ? "ordinary images; export the slide's fields"
                                    : "a label image as its mask; set data.mask");
+  if (spec->mask_label && !sample->mask && !descriptors && g_strcmp0 (spec->mask, MT_UNUSED) != 0)
+    return mt_refuse (error, "%s: data.mask_label needs a label image as its mask; set data.mask",
+                      sample->image);
   if (*image && in_tiles && spec->tile != MT_AUTO &&
       MAX ((*image)->width, (*image)->height) > (size_t) spec->tile)
     picture->slide = mt_slide_of_image (g_steal_pointer (image));
@@ -237,6 +242,7 @@ mt_picture_clear (MtPicture *picture)
 {
   mt_image_free (picture->image);
   g_free (picture->labels);
+  g_free (picture->other_labels);
   mt_slide_close (picture->slide);
   mt_slide_close (picture->mask_slide);
 }

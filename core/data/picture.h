@@ -12,6 +12,7 @@ typedef struct {
 
   gboolean transparent, coarse; /* as in MtReading */
   gboolean empty;               /* nothing is inside the mask */
+  char *other_labels;           /* then, under data.mask_label, those that it has */
   MtDigest content;             /* of the image's pixels */
   MtDigest digest;              /* of those and the mask */
 } MtPicture;

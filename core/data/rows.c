@@ -1,6 +1,7 @@
 /* The rows of a manifest or feature table as entries. */
 #include "base/text.h"
 #include "data/columns.h"
+#include "data/decode.h"
 #include "data/listing.h"
 #include "data/number.h"
 #include "data/source.h"
@@ -47,32 +48,66 @@ is_spoken_for (const MtSource *source, const MtSheet *sheet, const MtRoles *role
   return column == roles->id || column == roles->group || column == roles->label;
 }
 
+static gboolean
+find_images (const MtSource *source, const MtSheet *sheet, MtRoles *roles, GError **error)
+{
+  const char *name = source->spec->image;
+  gboolean needed = source->for_model ? !source->descriptors : name != NULL;
+
+  if (source->for_model && name && mt_sheet_find (sheet, name) < 0 &&
+      mt_sheet_find (sheet, "image") >= 0)
+    name = NULL;
+  if (!find_role (sheet, "image", name, needed, &roles->image, error))
+    return FALSE;
+  if (roles->image >= 0 && !needed && is_spoken_for (source, sheet, roles, roles->image))
+    roles->image = -1;
+  return TRUE;
+}
+
+/* A table may have a feature of that name. */
+static gboolean
+find_descriptors (MtSource *source, const MtSheet *sheet, MtRoles *roles, GError **error)
+{
+  const char *name = source->spec->descriptors;
+  gboolean needed = name || source->for_model;
+  float value;
+
+  if (!find_role (sheet, "descriptors", name, needed, &roles->image, error))
+    return FALSE;
+  if (roles->image >= 0 && !needed &&
+      (is_spoken_for (source, sheet, roles, roles->image) ||
+       mt_cell_parse (mt_sheet_cell (sheet, 0, roles->image), &value) != MT_CELL_TEXT))
+    roles->image = -1;
+  source->descriptors = roles->image >= 0;
+  return TRUE;
+}
+
+static gboolean
+lists_descriptors (const MtSheet *sheet, int column)
+{
+  const char *first = mt_sheet_cell (sheet, 0, column);
+
+  return !mt_name_is_readable (first, FALSE) && mt_name_is_readable (first, TRUE);
+}
+
 /* A column of images, or else of files of descriptors. */
 static gboolean
 find_files (MtSource *source, const MtSheet *sheet, MtRoles *roles, GError **error)
 {
   const MtDataSpec *spec = source->spec;
-  gboolean strict = !source->for_model;
 
   if (source->for_model && source->training_columns)
     return TRUE;
-  if (!spec->descriptors && !(source->for_model && source->descriptors)) {
-    if (!find_role (sheet, "image", spec->image, spec->image && strict, &roles->image, error))
-      return FALSE;
-    if (roles->image >= 0 && !spec->image && is_spoken_for (source, sheet, roles, roles->image))
-      roles->image = -1;
-  }
-  if (roles->image >= 0)
-    return mask_is_pattern (spec) || g_strcmp0 (spec->mask, MT_UNUSED) == 0 ||
-           find_role (sheet, "mask", spec->mask, spec->mask && strict, &roles->mask, error);
-  if (source->for_model && !source->descriptors)
-    return find_role (sheet, "image", spec->image, TRUE, &roles->image, error);
-
-  gboolean found = find_role (sheet, "descriptors", spec->descriptors,
-                              spec->descriptors || source->for_model, &roles->image, error);
-
-  source->descriptors = roles->image >= 0;
-  return found;
+  if (!spec->descriptors && !(source->descriptors && mt_sheet_find (sheet, "descriptors") >= 0) &&
+      !find_images (source, sheet, roles, error))
+    return FALSE;
+  if (roles->image < 0)
+    return find_descriptors (source, sheet, roles, error);
+  if (!source->for_model)
+    source->descriptors = lists_descriptors (sheet, roles->image);
+  return source->descriptors || mask_is_pattern (spec) || g_strcmp0 (spec->mask, MT_UNUSED) == 0 ||
+         find_role (sheet, "mask", spec->mask, spec->mask && !source->for_model, &roles->mask,
+                    error);
 }
 
 /* New data need not have the columns that a model's training data had. */
@@ -84,8 +119,9 @@ find_roles (MtSource *source, const MtSheet *sheet, MtRoles *roles, GError **err
   *roles = (MtRoles){ -1, -1, -1, -1, -1, -1, -1 };
   if (!find_role (sheet, "label", spec->label, source->needs_labels && !spec->labels, &roles->label,
                   error) ||
-      !find_role (sheet, "group", spec->group, spec->group && !source->for_model, &roles->group,
-                  error) ||
+      !find_role (sheet, "group", spec->group,
+                  spec->group && !source->for_model && !mt_labels_have_groups (source),
+                  &roles->group, error) ||
       !find_role (sheet, "id", spec->id, spec->id && !source->for_model && !spec->labels,
                   &roles->id, error) ||
       !find_role (sheet, "fold", NULL, FALSE, &roles->fold, error) ||
@@ -110,13 +146,30 @@ check_header (const MtSheet *sheet, GError **error)
   return mt_refuse (error, "%s starts with numbers; add a row that names the columns", sheet->path);
 }
 
+/* pyradiomics can write a row for each feature. */
+static gboolean
+check_upright (const MtSheet *sheet, const MtDataSpec *spec, GError **error)
+{
+  const char *label = spec->label ? spec->label : "label";
+
+  for (guint i = 0; i < sheet->rows->len; i++) {
+    const char *first = mt_sheet_cell (sheet, i, 0);
+
+    if (g_str_has_prefix (first, "diagnostics_") && !strpbrk (first, "./\\") &&
+        mt_sheet_find (sheet, label) < 0)
+      return mt_refuse (error,
+                        "%s:%u: '%s' starts a row, so the table has a column for each sample; "
+                        "transpose it",
+                        sheet->path, mt_sheet_row (sheet, i)->line, first);
+  }
+  return TRUE;
+}
+
 /* NULL for an empty cell, or none. */
 static char *
 cell_text (const MtSheet *sheet, size_t row, int column)
 {
-  const char *cell = column < 0 ? "" : mt_sheet_cell (sheet, row, column);
-
-  return cell[strspn (cell, " ")] ? g_strdup (cell) : NULL;
+  return column < 0 ? NULL : mt_sheet_trimmed (sheet, row, column);
 }
 
 static gboolean
@@ -140,6 +193,7 @@ check_filled (const MtSheet *sheet, int column, GError **error)
 static void
 add_entries (MtSource *source, const MtSheet *sheet, const MtRoles *roles)
 {
+  source->numbered = roles->id < 0 && roles->image < 0;
   for (guint i = 0; i < sheet->rows->len; i++) {
     MtEntry entry = { .sample = { .name = cell_text (sheet, i, roles->id), .position = i },
                       .label = cell_text (sheet, i, roles->label),
@@ -153,20 +207,35 @@ add_entries (MtSource *source, const MtSheet *sheet, const MtRoles *roles)
   }
 }
 
-/* With forward slashes; NULL for an empty cell. */
-static char *
-cell_path (const MtSheet *sheet, size_t row, int column)
-{
-  char *path = cell_text (sheet, row, column);
-
-  return path ? g_strdelimit (path, "\\", '/') : NULL;
-}
-
 static char *
 resolve (const char *folder, const char *path)
 {
   return !path || g_path_is_absolute (path) ? g_strdup (path)
                                             : g_build_filename (folder, path, NULL);
+}
+
+/* With forward slashes; NULL for an empty cell. Where no file is called exactly that, one may be
+ * without the spaces around it, or with its accents spelled the other way, as macOS does. */
+static char *
+cell_path (const MtSheet *sheet, size_t row, int column, const char *folder)
+{
+  g_autofree char *path = cell_text (sheet, row, column);
+
+  if (!path)
+    return NULL;
+
+  const char *typed = mt_sheet_cell (sheet, row, column);
+
+  for (int i = 0; i < 3 && (strlen (path) < strlen (typed) || !g_str_is_ascii (path)); i++) {
+    g_autofree char *other =
+        i ? g_utf8_normalize (path, -1, i == 1 ? G_NORMALIZE_NFC : G_NORMALIZE_NFD)
+          : g_strdup (typed);
+    g_autofree char *whole = resolve (folder, g_strdelimit (other, "\\", '/'));
+
+    if (g_file_test (whole, G_FILE_TEST_EXISTS))
+      return g_steal_pointer (&other);
+  }
+  return g_strdelimit (g_steal_pointer (&path), "\\", '/');
 }
 
 static gboolean
@@ -179,8 +248,8 @@ add_files (MtSource *source, const MtSheet *sheet, const MtRoles *roles, GError 
 
   for (guint i = 0; i < sheet->rows->len; i++) {
     MtSample *sample = &mt_entry (source->entries, i)->sample;
-    g_autofree char *image = cell_path (sheet, i, roles->image);
-    g_autofree char *mask = cell_path (sheet, i, roles->mask);
+    g_autofree char *image = cell_path (sheet, i, roles->image, folder);
+    g_autofree char *mask = cell_path (sheet, i, roles->mask, folder);
     guint line = mt_sheet_row (sheet, i)->line;
 
     sample->image = resolve (folder, image);
@@ -216,12 +285,8 @@ note_unused (MtSource *source, const MtSheet *sheet, const MtRoles *roles)
 
     if (mt_has_role (roles, (int) j) || !*name)
       continue;
-    if (roles->group < 0 && mt_name_suggests_group (name))
-      mt_listing_add (source->notes,
-                      "column '%s' looks like a group, but splits do not use it; to keep each "
-                      "one's samples on one side, set data.group: %s",
-                      name, name);
-    else if (roles->image >= 0)
+    if (!(roles->group < 0 && !source->spec->group && mt_note_likely_group (source, name)) &&
+        roles->image >= 0)
       mt_listing_add (unused, "%s", name);
   }
   mt_listing_note (unused, source->notes, "columns of the manifest that are not used");
@@ -234,8 +299,9 @@ mt_rows_open (const MtSource *source, size_t piece, GError **error)
   const char *keys[] = { spec->label ? spec->label : "label", spec->image ? spec->image : "image",
                          spec->descriptors ? spec->descriptors : "descriptors",
                          source->training_columns ? source->training_columns[0] : NULL, NULL };
+  gboolean required = source->for_model || (source->needs_labels && !spec->labels);
 
-  return mt_sheet_read (source->path, keys, piece, error);
+  return mt_sheet_read (source->path, (MtSheetKeys){ keys, required }, piece, error);
 }
 
 gboolean
@@ -243,8 +309,8 @@ mt_rows_list (MtSource *source, const MtSheet *sheet, GError **error)
 {
   MtRoles roles;
 
-  if (!check_header (sheet, error) || !find_roles (source, sheet, &roles, error) ||
-      !check_filled (sheet, roles.image, error))
+  if (!check_header (sheet, error) || !check_upright (sheet, source->spec, error) ||
+      !find_roles (source, sheet, &roles, error) || !check_filled (sheet, roles.image, error))
     return FALSE;
   if (source->needs_labels &&
       !((source->spec->labels || check_filled (sheet, roles.label, error)) &&

@@ -140,6 +140,10 @@ scan_picture (const Scan *scan, MtPicture *picture, const MtSample *sample, Outc
   outcome->coarse = picture->coarse;
   if (picture->slide) {
     scan_tiled (scan, picture, sample, outcome);
+  } else if (picture->other_labels) {
+    mt_refuse (&add_found (outcome, sample)->unusable,
+               "its mask %s has no label %d, which data.mask_label names; its labels are: %s",
+               sample->mask, scan->request->spec->mask_label, picture->other_labels);
   } else if (picture->empty) {
     mt_refuse (&add_found (outcome, sample)->unusable, "its mask %s is empty", sample->mask);
   } else if (picture->labels) {

@@ -108,6 +108,49 @@ find_delimiter (const char *text)
   return best;
 }
 
+/* Excel's first line `sep=;`. Returns the text after it. */
+static char *
+take_stated_delimiter (MtSheet *sheet, char *text)
+{
+  const char *start = text + (*text == '"');
+
+  if (g_ascii_strncasecmp (start, "sep=", 4) != 0 || !start[4] || !strchr (",;\t|", start[4]))
+    return text;
+  sheet->delimiter = start[4];
+  return text + strcspn (text, "\r\n");
+}
+
+/* Text that was pasted from a page or a letter brings these along, unseen. */
+static gboolean
+is_blank (const char *at)
+{
+  gunichar c = g_utf8_get_char (at);
+
+  return g_unichar_isspace (c) || c == 0x200b || c == 0xfeff;
+}
+
+static char *
+trim (const char *text)
+{
+  const char *end = text + strlen (text);
+
+  while (is_blank (text))
+    text = g_utf8_next_char (text);
+  while (end > text && is_blank (g_utf8_prev_char (end)))
+    end = g_utf8_prev_char (end);
+  return g_strndup (text, end - text);
+}
+
+/* An accent can be one character or two, by the program that saved it. */
+static char *
+spell_name (const char *text)
+{
+  g_autofree char *name = trim (text);
+
+  return g_str_is_ascii (name) ? g_steal_pointer (&name)
+                               : g_utf8_normalize (name, -1, G_NORMALIZE_NFC);
+}
+
 static GStrv
 header_cells (const MtRow *row, guint width)
 {
@@ -115,13 +158,14 @@ header_cells (const MtRow *row, guint width)
   const char *cell = row->cells;
 
   for (guint i = 0; i < width; i++, cell = mt_next_cell (cell))
-    names[i] = g_strstrip (g_strdup (mt_csv_unguard (cell)));
+    names[i] = spell_name (mt_csv_unguard (cell));
   return names;
 }
 
 static int
-find_name (GStrv names, const char *name)
+find_name (GStrv names, const char *typed)
 {
+  g_autofree char *name = spell_name (typed);
   int found = -1;
 
   for (int i = 0; names[i]; i++)
@@ -143,28 +187,6 @@ row_has (const MtRow *row, const char *const *keys)
   return FALSE;
 }
 
-/* The first row with a key, unless a full row comes before it; else the first that is over half
- * full. */
-static guint
-find_header (const MtSheet *sheet, const char *const *keys)
-{
-  guint count = MIN (sheet->rows->len, HEAD_ROWS), fullest = 0, header = 0;
-
-  for (guint i = 0; i < count; i++)
-    fullest = MAX (fullest, mt_sheet_row (sheet, i)->filled);
-  for (guint i = 0; i < count; i++) {
-    const MtRow *row = mt_sheet_row (sheet, i);
-
-    if (2 * row->filled >= fullest && (row->count > 1 || fullest == 1) && row_has (row, keys))
-      return i;
-    if (row->filled == fullest)
-      break;
-  }
-  while (2 * mt_sheet_row (sheet, header)->filled <= fullest)
-    header++;
-  return header;
-}
-
 /* CellProfiler names the object in one row and the measurement in the next. */
 static gboolean
 has_two_rows (const MtSheet *sheet, guint header)
@@ -174,6 +196,28 @@ has_two_rows (const MtSheet *sheet, guint header)
 
   return header + 1 < sheet->rows->len && row[0].count == row[1].count &&
          !row_has (row, measurement) && row_has (row + 1, measurement);
+}
+
+/* The first row with a key, unless a full row that could be the header comes before it; else
+ * the first that is over half full. */
+static guint
+find_header (const MtSheet *sheet, MtSheetKeys keys)
+{
+  guint count = MIN (sheet->rows->len, HEAD_ROWS), fullest = 0, header = 0;
+
+  for (guint i = 0; i < count; i++)
+    fullest = MAX (fullest, mt_sheet_row (sheet, i)->filled);
+  for (guint i = 0; i < count; i++) {
+    const MtRow *row = mt_sheet_row (sheet, i);
+
+    if (2 * row->filled >= fullest && (row->count > 1 || fullest == 1) && row_has (row, keys.names))
+      return i;
+    if (row->filled == fullest && (!keys.required || has_two_rows (sheet, i)))
+      break;
+  }
+  while (2 * mt_sheet_row (sheet, header)->filled <= fullest)
+    header++;
+  return header;
 }
 
 static void
@@ -245,6 +289,8 @@ read_rows (MtSheet *sheet, GError **error)
     if (!text)
       return FALSE;
     if (!sheet->delimiter)
+      text = take_stated_delimiter (sheet, text);
+    if (!sheet->delimiter)
       sheet->delimiter = find_delimiter (text);
 
     guint line = split (text, sheet->delimiter, text, sheet->rows, &file->next_line);
@@ -259,7 +305,7 @@ read_rows (MtSheet *sheet, GError **error)
 }
 
 static gboolean
-read_head (MtSheet *sheet, const char *const *keys, GError **error)
+read_head (MtSheet *sheet, MtSheetKeys keys, GError **error)
 {
   if (!read_rows (sheet, error))
     return FALSE;
@@ -279,7 +325,7 @@ read_head (MtSheet *sheet, const char *const *keys, GError **error)
 }
 
 MtSheet *
-mt_sheet_read (const char *path, const char *const *keys, size_t piece, GError **error)
+mt_sheet_read (const char *path, MtSheetKeys keys, size_t piece, GError **error)
 {
   g_autoptr (MtSheet) sheet = g_new0 (MtSheet, 1);
 
@@ -324,4 +370,12 @@ mt_sheet_cell (const MtSheet *sheet, size_t row, guint column)
   while (column--)
     cell = mt_next_cell (cell);
   return mt_csv_unguard (cell);
+}
+
+char *
+mt_sheet_trimmed (const MtSheet *sheet, size_t row, guint column)
+{
+  g_autofree char *text = trim (mt_sheet_cell (sheet, row, column));
+
+  return *text ? g_steal_pointer (&text) : NULL;
 }

@@ -24,9 +24,14 @@ typedef struct {
   struct MtSheetFile *file;
 } MtSheet;
 
-/* @keys, which NULL ends, are column names by which the header is told from a title above it.
- * Unless @piece is 0, it reads only the rows in about that many bytes. */
-MtSheet *mt_sheet_read (const char *path, const char *const *keys, size_t piece, GError **error);
+/* Column names by which the header is told from a title above it. */
+typedef struct {
+  const char *const *names; /* NULL ends them */
+  gboolean required;        /* a sheet without any of them is of no use */
+} MtSheetKeys;
+
+/* Unless @piece is 0, it reads only the rows in about that many bytes. */
+MtSheet *mt_sheet_read (const char *path, MtSheetKeys keys, size_t piece, GError **error);
 
 /* Replaces the rows with those of the next piece; there are none at the end of the file. */
 gboolean mt_sheet_advance (MtSheet *sheet, GError **error);
@@ -37,6 +42,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtSheet, mt_sheet_free)
 int mt_sheet_find (const MtSheet *sheet, const char *name);
 
 const char *mt_sheet_cell (const MtSheet *sheet, size_t row, guint column);
+
+/* A copy without the spaces around it, of whatever kind; NULL if nothing is left. */
+char *mt_sheet_trimmed (const MtSheet *sheet, size_t row, guint column);
 
 static inline const MtRow *
 mt_sheet_row (const MtSheet *sheet, size_t row)

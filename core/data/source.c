@@ -1,4 +1,5 @@
 #include "data/source.h"
+#include "data/columns.h"
 #include "data/listing.h"
 
 static void
@@ -89,6 +90,7 @@ note_idle_settings (const MtSource *source, gboolean folder)
     { "page", table && spec->page },
     { "channels", table && spec->channels.count },
     { "objects", table && spec->objects },
+    { "mask_label", table && spec->mask_label },
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS (settings); i++)
@@ -97,6 +99,18 @@ note_idle_settings (const MtSource *source, gboolean folder)
                       folder  ? "folder"
                       : table ? "feature table"
                               : "manifest");
+}
+
+gboolean
+mt_note_likely_group (const MtSource *source, const char *column)
+{
+  if (!mt_name_suggests_group (column))
+    return FALSE;
+  mt_listing_add (source->notes,
+                  "column '%s' looks like a group, but splits do not use it; to keep each "
+                  "one's samples on one side, set data.group: %s",
+                  column, column);
+  return TRUE;
 }
 
 void
@@ -114,6 +128,21 @@ list_sheet (MtSource *source, GError **error)
   return sheet && mt_rows_list (source, sheet, error);
 }
 
+static gboolean
+list_with_labels (MtSource *source, gboolean folder, GError **error)
+{
+  g_autoptr (MtSheet) labels = source->spec->labels ? mt_labels_open (source->spec, error) : NULL;
+
+  source->labels = labels;
+
+  gboolean listed = (labels || !source->spec->labels) &&
+                    (folder ? mt_folder_list (source, error) : list_sheet (source, error)) &&
+                    (!labels || mt_labels_join (source, error));
+
+  source->labels = NULL;
+  return listed;
+}
+
 gboolean
 mt_source_read (MtSource *source, GError **error)
 {
@@ -123,8 +152,7 @@ mt_source_read (MtSource *source, GError **error)
   if (!g_file_test (source->path, G_FILE_TEST_EXISTS))
     return mt_refuse (error, "%s does not exist; give a folder of images, a manifest or a table",
                       source->path);
-  if (!(folder ? mt_folder_list (source, error) : list_sheet (source, error)) ||
-      (source->spec->labels && !mt_labels_join (source, error)))
+  if (!list_with_labels (source, folder, error))
     return FALSE;
   if (!source->table)
     g_array_sort (source->entries, compare_entries);

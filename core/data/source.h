@@ -16,12 +16,16 @@ typedef struct {
   gboolean outside;
   const char *const *training_columns; /* what an outside table must have */
   gboolean for_model;                  /* new data: faults of single samples wait for the scan */
-  gboolean descriptors; /* its files hold descriptors; a manifest's columns can set this */
+  gboolean descriptors;                /* its files hold descriptors; listing it can set this */
+  const MtSheet *labels;               /* data.labels, or NULL */
+  const char *mask_guess;              /* as in MtDataRequest */
   GPtrArray *notes;
 
   GArray *entries; /* MtEntry */
   MtMatrix *table; /* a row an entry; NULL for images */
   GStrv columns;
+  gboolean numbered; /* the names are only the numbers of rows */
+  guint cell_kinds;  /* a bit for each MtCellKind among the features, in earlier pieces too */
 } MtSource;
 
 /* Which columns of a sheet say what a row is; -1 where there is none. */
@@ -56,8 +60,15 @@ MtSheet *mt_rows_open (const MtSource *source, size_t piece, GError **error);
 /* Gives each entry the group or batch that data.group or data.batch finds in its name. */
 gboolean mt_entries_match_names (MtSource *source, GError **error);
 
-/* Applies data.labels. */
+/* The sheet that data.labels names. */
+MtSheet *mt_labels_open (const MtDataSpec *spec, GError **error);
+/* Whether source->labels has the column that data.group names, so that the data need not. */
+gboolean mt_labels_have_groups (const MtSource *source);
+/* Gives the entries their labels, and any groups, from source->labels. */
 gboolean mt_labels_join (MtSource *source, GError **error);
+
+/* Warns that a column seems to hold groups, if it does. */
+gboolean mt_note_likely_group (const MtSource *source, const char *column);
 
 /* Takes the source's entries and table, and its notes. */
 MtDataset *mt_dataset_new (MtSource *source, const MtDataRequest *request, GError **error);

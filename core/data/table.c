@@ -211,14 +211,17 @@ check_numbers (const Table *table, GError **error)
   };
   g_autoptr (GPtrArray) cells = mt_listing_new ();
   /* Spreadsheets separate cells with semicolons where the decimal mark is a comma. */
-  guint foreign = table->sheet->delimiter == ';' ? POINT : COMMA, seen = 0;
+  guint foreign = table->sheet->delimiter == ';' ? POINT : COMMA;
+  guint seen = table->source->cell_kinds;
   const char *fault = NULL;
 
   for (guint f = 0; f < table->features->len; f++)
     for (guint kind = 0; kind < MT_CELL_KINDS; kind++)
       seen |= (guint) (table->columns[feature (table, f)].count[kind] > 0) << kind;
+  table->source->cell_kinds = seen;
   if (seen & UNREAD) {
-    fault = "features must be plain numbers below 3.4e38, without thousands separators or units; "
+    fault = "features must be plain numbers below 3.4e38, without thousands separators, units or "
+            "brackets; "
             "mend or empty these cells, or name their columns in data.ignore";
     list_cells (table, UNREAD, G_MAXUINT, cells);
   } else if ((seen & POINT) && (seen & COMMA)) {

@@ -1,6 +1,7 @@
 #include "model/model.h"
 #include "base/json.h"
 #include "build-config.h"
+#include "data/source.h"
 #include "model/safetensors.h"
 #include "plan/flow.h"
 #include "plan/route.h"
@@ -188,7 +189,7 @@ read_input (MtModel *model, const MtSafetensors *tensors, GError **error)
   model->variant = g_strdup (mt_safetensors_text (tensors, "variant"));
   model->pipeline = g_strdup (mt_safetensors_text (tensors, "pipeline"));
   return (form_is_sound (form) && model->classes && model->classes[1] && model->variant &&
-          model->pipeline) ||
+          (!model->mask_guess || strstr (model->mask_guess, MT_STEM)) && model->pipeline) ||
          damaged ("description", error);
 }
 

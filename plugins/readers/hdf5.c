@@ -63,7 +63,10 @@ read_dataset (hid_t dataset, GError **error)
   for (int i = 0; i < axes; i++)
     shape[i] = sizes[i];
 
-  g_autoptr (MtImage) image = mt_descriptors_new (shape, MAX (axes, 0), error);
+  size_t rows, cols;
+  g_autoptr (MtImage) image = mt_descriptors_shape (shape, MAX (axes, 0), &rows, &cols, error)
+                                  ? mt_image_new (cols, rows, 1, MT_PIXEL_FLOAT, error)
+                                  : NULL;
 
   if (image &&
       H5Dread (dataset, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, image->pixels) < 0) {

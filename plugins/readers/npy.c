@@ -96,18 +96,21 @@ read_npy (MtReading *reading, GError **error)
 
   g_autofree char *header = g_strndup ((const char *) bytes + start,
                                        MIN (MIN (length, MOST_HEADER), reading->length - start));
-  g_autoptr (MtImage) image = read_layout (header, &layout, error)
-                                  ? mt_descriptors_new (layout.shape, layout.axes, error)
-                                  : NULL;
+  size_t rows, cols;
 
-  if (!image)
+  if (!read_layout (header, &layout, error) ||
+      !mt_descriptors_shape (layout.shape, layout.axes, &rows, &cols, error))
     return NULL;
-  if (start + length + image->width * image->height * layout.size > reading->length) {
+  if (start + length + rows * cols * layout.size > reading->length) {
     mt_refuse (error, "damaged .npy file (truncated); copy or save it again");
     return NULL;
   }
-  convert (&layout, bytes + start + length, image);
-  return g_steal_pointer (&image);
+
+  MtImage *image = mt_image_new (cols, rows, 1, MT_PIXEL_FLOAT, error);
+
+  if (image)
+    convert (&layout, bytes + start + length, image);
+  return image;
 }
 
 static gboolean

@@ -51,28 +51,27 @@ mt_half_value (guint16 half)
   return half >> 15 ? -size : size;
 }
 
-/* Room for an array of descriptors. Axes of length 1 before its last two do not count, and a
- * vector is one descriptor. */
-static inline MtImage *
-mt_descriptors_new (const guint64 *shape, size_t axes, GError **error)
+/* The matrix in an array of descriptors, within the limits. Axes of length 1 do not count while
+ * there are more than two, and a vector is one descriptor. */
+static inline gboolean
+mt_descriptors_shape (const guint64 *shape, size_t axes, size_t *rows, size_t *cols, GError **error)
 {
   enum { MOST = 1000000 };
+  size_t left = axes, kept = 0;
 
-  for (; axes > 2 && *shape == 1; axes--)
-    shape++;
+  *rows = *cols = 1;
+  for (size_t i = axes; i-- > 0;)
+    if (shape[i] == 1 && left > 2)
+      left--;
+    else
+      *(kept++ ? rows : cols) = shape[i];
 
-  guint64 rows = axes == 2 ? shape[0] : 1, cols = axes ? shape[axes - 1] : 0;
-
-  if (axes < 1 || axes > 2)
-    mt_refuse (error, "the array has %zu axes; save a matrix with a row for each descriptor", axes);
-  else if (!rows || !cols)
-    mt_refuse (error, "the array is empty");
-  else if (rows > MOST || cols > MOST || rows * cols > 3u << 29)
-    mt_refuse (error,
-               "the array claims %" G_GUINT64_FORMAT " x %" G_GUINT64_FORMAT
-               " values; the limits are %d a side and 6 GiB",
-               rows, cols, MOST);
-  else
-    return mt_image_new (cols, rows, 1, MT_PIXEL_FLOAT, error);
-  return NULL;
+  if (kept < 1 || kept > 2)
+    return mt_refuse (error, "the array has %zu axes; save a matrix with a row for each descriptor",
+                      axes);
+  if (!*rows || !*cols)
+    return mt_refuse (error, "the array is empty");
+  return (*rows <= MOST && *cols <= MOST && *rows * *cols <= 3u << 29) ||
+         mt_refuse (error, "the array claims %zu x %zu values; the limits are %d a side and 6 GiB",
+                    *rows, *cols, MOST);
 }
