@@ -67,22 +67,6 @@ START_TEST (a_truncated_image_is_named)
 }
 END_TEST
 
-/* In turn: nesting, aliases that multiply, and variants that do. */
-START_TEST (limits_are_stated)
-{
-  g_autoptr (GString) text = g_string_new (_i == 1 ? "a0: &a0 [x, x]\n" : "pipeline: [");
-
-  for (int i = 0; i < (_i ? 40 : 40000); i++)
-    if (_i == 1)
-      g_string_append_printf (text, "a%d: &a%d [*a%d, *a%d]\n", i + 1, i + 1, i, i);
-    else
-      g_string_append (text, _i ? "compare: [pca, lda], " : "[");
-  g_string_append (text, _i == 2 ? "svm]" : "");
-  write_text ("p.yaml", text->str);
-  assert_run_refused ("t.csv", "limit");
-}
-END_TEST
-
 Suite *
 test_suite (void)
 {
@@ -91,6 +75,5 @@ test_suite (void)
 
   tcase_add_loop_test (tcase, bad_input_is_refused, 0, G_N_ELEMENTS (cases));
   tcase_add_test (tcase, a_truncated_image_is_named);
-  tcase_add_loop_test (tcase, limits_are_stated, 0, 3);
   return suite;
 }

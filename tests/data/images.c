@@ -72,6 +72,53 @@ START_TEST (a_manifest_gives_what_its_folder_gives)
 }
 END_TEST
 
+START_TEST (a_manifest_finds_files_however_it_spells_them)
+{
+  write_two_classes ();
+  write_grey_png ("d/a/ 3.png", 2, 2, other);
+  write_text ("d/a/list.csv",
+              "image,label\n\"1.png \",a\n\" 3.png\",a\n\"../b, u\u0308/deep/2.PNG\",b\n");
+  ck_assert_uint_eq (open_data ("path: d/a/list.csv")->n_samples, 3);
+}
+END_TEST
+
+START_TEST (the_order_of_a_listing_changes_nothing)
+{
+  g_autoptr (GString) forward = g_string_new (NULL), backward = g_string_new (NULL);
+
+  write_stripes ("d", 6, 8);
+  for (int i = 0; i < 12; i++) {
+    const char *label = i % 2 ? "down" : "across";
+    g_autofree char *row = g_strdup_printf ("%s/%d.png,%s\n", label, i / 2, label);
+
+    g_string_append (forward, row);
+    g_string_prepend (backward, row);
+  }
+  write_text ("d/forward.csv", g_string_prepend (forward, "image,label\n")->str);
+  write_text ("d/backward.csv", g_string_prepend (backward, "image,label\n")->str);
+  write_text ("p.yaml", "pipeline: [intensity, knn]");
+  microtome (0, "run p.yaml d/forward.csv --out one");
+  microtome (0, "run p.yaml d/backward.csv --out other");
+  assert_same_results ("one", "other");
+}
+END_TEST
+
+START_TEST (odd_names_reach_the_output_and_come_back)
+{
+  write_two_classes ();
+  write_grey_png ("d/=1+1/$(x) <b>.JPEG", 2, 2, picture);
+  write_grey_png ("d/-1/a_b%.TIF", 2, 2, other);
+  write_text ("p.yaml", "pipeline: [intensity]");
+  microtome (0, "features p.yaml d --out f.csv");
+  const MtDataset *data = open_data ("path: f.csv");
+
+  assert_file_contains ("f.csv", "\n'=1+1/$(x) <b>.JPEG,'=1+1,");
+  assert_file_contains ("f.csv", "\n'-1/a_b%.TIF,-1,");
+  assert_names (data->classes, "-1|=1+1|a|b, ü");
+  assert_samples (data, "-1/a_b%.TIF -1|=1+1/$(x) <b>.JPEG =1+1|a/1.png a|b, ü/deep/2.PNG b, ü");
+}
+END_TEST
+
 START_TEST (bad_masks_are_named)
 {
   write_two_classes ();
@@ -111,6 +158,13 @@ first_channel_mean (const MtImage *image)
   return sum / (double) (image->width * image->height);
 }
 
+/* Their pages are neither channels nor a pyramid. */
+static gboolean
+is_stack (const char *path)
+{
+  return strstr (path, "multipage") || strstr (path, "_3d_") || strstr (path, "tiled_multi");
+}
+
 /* Its cells are path, width, height, channels, bits, pages and mean, by other readers. */
 static void
 check_format (GStrv cells, GString *wrong)
@@ -119,19 +173,27 @@ check_format (GStrv cells, GString *wrong)
   g_autofree char *path = real_data (relative);
   g_autoptr (GError) error = NULL;
   g_auto (MtPicture) read = { 0 };
-  MtDataSpec spec = { .page = 1, .tile = MT_AUTO };
-  const MtImage *image = mt_picture_read (&read, &(MtSample){ .image = path }, &spec, FALSE, &error)
-                             ? read.image
-                             : NULL;
-  /* The table has the ink of these, and we read the colour that it shows. */
-  gboolean inked = strstr (path, "cmyk") || strstr (path, "separated");
-  double mean = g_ascii_strtod (cells[6], NULL), tolerance = strstr (path, "jp") ? 0.005 : 1e-4;
+  MtSample sample = { .image = path };
+
+  if (is_stack (cells[0])) {
+    mt_picture_read (&read, &sample, &(MtDataSpec){ .tile = MT_AUTO }, FALSE, &error);
+    assert_refused (error, "choose one with data.page");
+    g_clear_error (&error);
+  }
+
+  MtDataSpec spec = { .page = is_stack (cells[0]), .tile = MT_AUTO };
+  const MtImage *image = mt_picture_read (&read, &sample, &spec, FALSE, &error) ? read.image : NULL;
+  /* The table has the ink of these, and we read the colour that it shows: no more than the ink
+   * leaves. */
+  gboolean inked = strstr (cells[0], "cmyk") || strstr (cells[0], "separated");
+  double mean = g_ascii_strtod (cells[6], NULL), tolerance = strstr (cells[0], "jp") ? 0.005 : 1e-4;
 
   if (!image)
     g_string_append_printf (wrong, "%s\n", error->message);
   else if (image->width != g_ascii_strtoull (cells[1], NULL, 10) ||
            image->height != g_ascii_strtoull (cells[2], NULL, 10) ||
-           (!inked && fabs (first_channel_mean (image) - mean) > tolerance * MAX (1, mean)))
+           (inked ? first_channel_mean (image) - (1 - mean)
+                  : fabs (first_channel_mean (image) - mean)) > tolerance * MAX (1, mean))
     g_string_append_printf (wrong, "%s: %zu x %zu, mean %g\n", cells[0], image->width,
                             image->height, first_channel_mean (image));
 }
@@ -161,6 +223,9 @@ test_suite (void)
   tcase_add_test (tcase, clutter_is_neither_sample_nor_class);
   tcase_add_test (tcase, masks_pair_with_or_without_a_setting);
   tcase_add_test (tcase, a_manifest_gives_what_its_folder_gives);
+  tcase_add_test (tcase, a_manifest_finds_files_however_it_spells_them);
+  tcase_add_test (tcase, the_order_of_a_listing_changes_nothing);
+  tcase_add_test (tcase, odd_names_reach_the_output_and_come_back);
   tcase_add_test (tcase, bad_masks_are_named);
   tcase_add_test (tcase, bad_folders_are_named);
   if (have_real_data ())

@@ -52,3 +52,35 @@ assert_names (GStrv names, const char *expected)
 
   ck_assert_str_eq (joined, expected);
 }
+
+void
+assert_samples (const MtDataset *data, const char *expected)
+{
+  g_autoptr (GString) all = g_string_new (NULL);
+
+  for (size_t i = 0; i < data->n_samples; i++) {
+    const MtSample *sample = &data->samples[i];
+
+    g_string_append_printf (all, "%s%s %s", i ? "|" : "", sample->name,
+                            data->classes[sample->label]);
+    if (sample->group != MT_NONE)
+      g_string_append_printf (all, " %s", data->groups[sample->group]);
+  }
+  ck_assert_str_eq (all->str, expected);
+}
+
+void
+assert_column (const char *path, const char *name, const char *expected)
+{
+  g_auto (GStrv) cells = csv_column (path, name);
+
+  assert_names (cells, expected);
+}
+
+void
+assert_file_contains (const char *path, const char *part)
+{
+  g_autofree char *text = read_text (path);
+
+  assert_contains (text, part);
+}

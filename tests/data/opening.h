@@ -11,3 +11,8 @@ void assert_data_refused (const char *settings, const char *message);
 void assert_noted (const MtDataset *data, const char *part);
 /* @expected has bars between the names. */
 void assert_names (GStrv names, const char *expected);
+/* Likewise; a sample is its name, its label and any group, with spaces between. */
+void assert_samples (const MtDataset *data, const char *expected);
+
+void assert_column (const char *path, const char *name, const char *expected);
+void assert_file_contains (const char *path, const char *part);

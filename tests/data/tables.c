@@ -11,6 +11,12 @@ static const char *const spellings[] = {
   "label;x;y\na;1,5;-20\nb;0,25;4000\n",
   "label\tx\ty\na\t1.5\t-20\nb\t0.25\t4000\n",
   "label, x, y,\na, 15e-1, \u221220,\nb, .25, +4E3,\n",
+  "sep=;\r\nlabel;x;y\r\na;1,5;-20\r\nb;0,25;4000\r\n",
+  "\xef\xbb\xbf\"sep=|\"\nlabel|x|y\na|1.5|-20\nb|0.25|4000\n",
+  "Made by,Ada,March\nlabel,x,y\na,1.5,-20\nb,0.25,4000\n",
+  "label\u00a0,\" x\",y\n\"a \",1.5,-20\n\u00a0b\u200b,0.25,4000\n",
+  "\"\",\"label\",\"x\",\"y\"\n\"1\",\"a\",1.5,-20\n\"2\",\"b\",0.25,4000\n",
+  "ObjectNumber,diagnostics_Size,x,y,label\n7,3.5,1.5,-20,a\n2,8.5,.25,4e3,b\n",
   " ,x,y,label\n1,1.5,-20,a\n2,0.25,4000,b\n",
   "ImageNumber,Metadata_A,path,x,z,y,label\n7,3,a.png,1.5,,-20,a\n9,8,b.png,.25,NA,4e3,b\n",
 };
@@ -39,6 +45,11 @@ static const struct {
   { "label,x,x\na,1,2\nb,3,4\n", "", "'x' in columns 2 and 3" },
   { "label,x,y\na,1,2\nb,3\na,5,6\n", "", "line 3 has 2" },
   { "label,x\na,1\n,2\n", "", "line 3" },
+  { "label,group,x\na,p,1\nb,\u00a0,2\n", "",
+    "'group' has empty cells; fill them in, or delete their rows:\n  line 3" },
+  { "label,x,y\na,(1.5),1\nb,2.5-,2\n", "", "line 2, column 'x': '(1.5)'" },
+  { "name,one,two\ndiagnostics_Size,3,4\nVolume,1.5,2.5\n", "", "transpose it" },
+  { "\xff\xfel", "", "not UTF-8" },
   { "label,x\na,1\n\"b,2\n", "", "t.csv:3" },
   { "label,x\n\xe9,1\nb,2\n", "", "not UTF-8" },
   { "PK\3\4", "", "save the table as CSV" },
@@ -76,6 +87,71 @@ START_TEST (two_spellings_of_an_accent_are_one_name)
 
   assert_names (data->classes, "b\u00e9nin");
   assert_names (data->groups, "Zoe\u0308");
+}
+END_TEST
+
+START_TEST (an_accented_column_is_found_in_either_spelling)
+{
+  write_text ("t.csv", "cate\u0301gorie,a\u0302ge,x\na,1,1.5\nb,5,2\n");
+  assert_names (open_data ("path: t.csv, label: cat\u00e9gorie, ignore: [\u00e2ge]")->form.names,
+                "x");
+}
+END_TEST
+
+START_TEST (a_feature_may_be_called_descriptors)
+{
+  write_text ("t.csv", "label,descriptors\na,120\nb,85\n");
+  assert_names (open_data ("path: t.csv")->form.names, "descriptors");
+}
+END_TEST
+
+/* Exports of other programs. The values were read off the files. */
+static const struct {
+  const char *file, *settings;
+  size_t rows, cols;
+  const char *column;
+  float second_value;
+} exports[] = {
+  { "cellprofiler_image.csv", "label: FileName_OrigBlue", 3, 562, "Classify_Large_PctObjectsPerBin",
+    7.14285714286f },
+  { "cellprofiler_nuclei.csv", "label: ImageNumber", 40, 146, "AreaShape_Area", 325 },
+  { "cellprofiler_two_row_header.csv", "label: ImageNumber", 10, 840, "Cells_AreaShape_Compactness",
+    1.159952968f },
+  { "imagej_results_semicolon.csv", "label: Type", 59, 13, "Mean", 718.333f },
+  { "qupath_annotations.tsv", "label: ROI, ignore: [Image]", 59, 10, "Area \u00b5m^2",
+    15882755.9f },
+};
+
+static char *
+export_settings (const char *file, const char *settings)
+{
+  g_autofree char *folder = real_data ("formats/tables");
+
+  return g_strdup_printf ("path: '%s/%s', %s", folder, file, settings);
+}
+
+START_TEST (exports_have_the_right_values)
+{
+  g_autofree char *settings = export_settings (exports[_i].file, exports[_i].settings);
+  const MtDataset *data = open_data (settings);
+  size_t column = 0;
+
+  ck_assert_uint_eq (data->n_samples, exports[_i].rows);
+  ck_assert_uint_eq (data->form.cols, exports[_i].cols);
+  while (column < data->form.cols && !g_str_equal (data->form.names[column], exports[_i].column))
+    column++;
+  ck_assert_uint_lt (column, data->form.cols);
+  ck_assert_float_eq (data->table->row[1][column], exports[_i].second_value);
+}
+END_TEST
+
+START_TEST (ambiguous_exports_get_their_cause)
+{
+  g_autofree char *sideways = export_settings ("pyradiomics_shape_transposed.csv", "");
+  g_autofree char *with_images = export_settings ("qupath_annotations.tsv", "label: ROI");
+
+  assert_data_refused (sideways, "transpose it");
+  assert_data_refused (with_images, "put the image column in data.ignore");
 }
 END_TEST
 
@@ -143,5 +219,11 @@ test_suite (void)
   tcase_add_test (tcase, a_row_counter_is_no_feature_unless_named);
   tcase_add_test (tcase, two_header_rows_are_joined);
   tcase_add_test (tcase, any_float_survives_being_written_and_read);
+  tcase_add_test (tcase, an_accented_column_is_found_in_either_spelling);
+  tcase_add_test (tcase, a_feature_may_be_called_descriptors);
+  if (have_real_data ()) {
+    tcase_add_loop_test (tcase, exports_have_the_right_values, 0, G_N_ELEMENTS (exports));
+    tcase_add_test (tcase, ambiguous_exports_get_their_cause);
+  }
   return suite;
 }

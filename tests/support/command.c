@@ -1,7 +1,24 @@
 #include "support/command.h"
 #include <math.h>
 #include <png.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
+
+static guint64 caps[RLIM_NLIMITS];
+
+void
+microtome_cap (int resource, guint64 most)
+{
+  caps[resource] = most;
+}
+
+static void
+apply_caps (void *unused)
+{
+  for (int i = 0; i < RLIM_NLIMITS; i++)
+    if (caps[i])
+      setrlimit (i, &(struct rlimit){ caps[i], caps[i] });
+}
 
 static GStrv
 command_line (const char *arguments)
@@ -27,7 +44,7 @@ microtome (int status, const char *format, ...)
   g_auto (GStrv) words = command_line (arguments);
   g_autofree char *out = NULL, *err = NULL;
   int ended = 0;
-  ck_assert (g_spawn_sync (NULL, words, NULL, 0, NULL, NULL, &out, &err, &ended, NULL));
+  ck_assert (g_spawn_sync (NULL, words, NULL, 0, apply_caps, NULL, &out, &err, &ended, NULL));
   ck_assert_msg (WIFEXITED (ended) && WEXITSTATUS (ended) == status,
                  "`%s` ended with %#x, not status %d: %.3000s", arguments, ended, status, err);
   g_free (printed);

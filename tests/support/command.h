@@ -7,6 +7,9 @@
  * text lives until the next call. The arguments are split as a shell would split them. */
 const char *microtome (int status, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* Caps a resource of setrlimit() for the commands that this test runs from now on. */
+void microtome_cap (int resource, guint64 most);
+
 /* Starts it without waiting. */
 GPid microtome_start (const char *arguments);
 
