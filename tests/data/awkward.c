@@ -40,7 +40,8 @@ START_TEST (a_class_may_be_smaller_than_the_folds)
 }
 END_TEST
 
-/* Equal weights call every row `usual`, which is right in 95% of rows but in half of the classes. */
+/* Equal weights call every row `usual`, which is right in 95% of rows but in half of the classes.
+ */
 START_TEST (the_large_class_is_not_favoured)
 {
   write_text ("p.yaml", "pipeline: [svm: {kernel: linear, weights: {tune: [equal, balanced]}}]");
