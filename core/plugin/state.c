@@ -5,6 +5,7 @@
 typedef struct {
   MtArray array;
   GBytes *owner;
+  char name[];
 } Entry;
 
 struct MtState {
@@ -107,10 +108,12 @@ mt_array_bytes (const MtArray *array)
 void
 mt_state_borrow (MtState *state, const MtArray *array, GBytes *owner)
 {
-  Entry *entry = g_new (Entry, 1);
+  Entry *entry = g_malloc (sizeof *entry + strlen (array->name) + 1);
 
-  *entry = (Entry){ *array, g_bytes_ref (owner) };
-  entry->array.name = g_intern_string (array->name);
+  entry->array = *array;
+  entry->owner = g_bytes_ref (owner);
+  g_stpcpy (entry->name, array->name);
+  entry->array.name = entry->name;
   g_ptr_array_add (state->entries, entry);
 }
 
