@@ -16,6 +16,7 @@ noinst_PROGRAMS =
 check_LTLIBRARIES =
 check_PROGRAMS =
 dist_check_SCRIPTS =
+nobase_dist_pkgdata_DATA =
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 EXTRA_DIST = autogen.sh CHANGELOG.md LICENSE README.md docs
 CLEANFILES =
@@ -23,5 +24,8 @@ CLEANFILES =
 include core/Makefile.inc
 include plugins/Makefile.inc
 include pipelines/Makefile.inc
+include templates/Makefile.inc
+include share/Makefile.inc
+include examples/Makefile.inc
 include tests/Makefile.inc
 include scripts/Makefile.inc

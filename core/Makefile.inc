@@ -10,9 +10,15 @@ pkginclude_HEADERS = \
 lib_LTLIBRARIES = core/libmicrotome.la
 core_libmicrotome_la_CPPFLAGS = $(core_cppflags)
 core_libmicrotome_la_CFLAGS = $(AM_CFLAGS) -fno-semantic-interposition
-core_libmicrotome_la_LDFLAGS = -Wl,-z,defs
+# Raise the first and last number when the public headers gain something. The soname changes only
+# with MT_ABI_VERSION.
+core_libmicrotome_la_LDFLAGS = -Wl,-z,defs -version-info 1:0:1
 core_libmicrotome_la_LIBADD = $(CORE_LIBS) -lcsv -lm
 core_libmicrotome_la_SOURCES = $(core_sources)
+
+# In a folder such as /usr/local/lib, the loader finds a library only through its cache.
+install-exec-hook:
+	if test -z '$(DESTDIR)' && test -w /etc/ld.so.cache; then PATH="$$PATH:/sbin" ldconfig; fi
 
 core_sources = \
 	core/base/cpu.c core/base/cpu.h core/base/digest.c core/base/digest.h core/base/error.c \
@@ -22,6 +28,7 @@ core_sources = \
 	core/base/pool.c core/base/pool.h core/base/random.c core/base/text.c core/base/text.h \
 	core/base/yaml.c core/base/yaml.h core/base/yaml-read.c \
 	core/plugin/config.c core/plugin/config.h core/plugin/node.c core/plugin/node.h \
+	core/plugin/class.c core/plugin/class.h core/plugin/module.c core/plugin/module.h \
 	core/plugin/params.c core/plugin/params.h core/plugin/registry.c core/plugin/registry.h \
 	core/plugin/selector.c core/plugin/selector.h core/plugin/subset.c core/plugin/subset.h \
 	core/plugin/state.c core/plugin/state.h core/plugin/training.c \
@@ -52,11 +59,15 @@ core_sources += \
 	core/run/tree.c core/run/tree.h core/run/values.c core/run/values.h
 
 bin_PROGRAMS = microtome
-microtome_CPPFLAGS = $(core_cppflags)
-microtome_LDADD = core/libmicrotome.la $(GLIB_LIBS)
+microtome_CPPFLAGS = $(core_cppflags) -DPKGDATADIR='"$(pkgdatadir)"'
+microtome_LDADD = core/libmicrotome.la $(CORE_LIBS) -lm
 microtome_SOURCES = \
 	core/cli/cache.c core/cli/check.c core/cli/cli.h core/cli/compare.c core/cli/features.c \
 	core/cli/feature-file.c core/cli/feature-file.h core/cli/interrupt.c core/cli/interrupt.h \
 	core/cli/draft.c core/cli/draft.h core/cli/heatmaps.c core/cli/heatmaps.h \
 	core/cli/audit.c core/cli/predict.c core/cli/train.c \
+	core/cli/pipelines.c core/cli/plugin.c core/cli/scaffold.c core/cli/scaffold.h \
+	core/cli/schema.c core/cli/schema.h core/cli/shipped.c core/cli/shipped.h \
 	core/cli/job.c core/cli/job.h core/cli/main.c core/cli/nodes.c core/cli/run.c
+
+include core/check/Makefile.inc

@@ -1,5 +1,5 @@
 # Installed under $(pkgdatadir)/pipelines.
-nobase_dist_pkgdata_DATA = \
+nobase_dist_pkgdata_DATA += \
 	pipelines/demo.yaml pipelines/fisher.yaml \
 	pipelines/fisher-paper/ablations.yaml pipelines/fisher-paper/encodings.yaml \
 	pipelines/fisher-paper/kernels.yaml pipelines/fisher-paper/open-choices.yaml \

@@ -43,8 +43,9 @@ include plugins/reducers/Makefile.inc
 include plugins/selectors/Makefile.inc
 include plugins/classifiers/Makefile.inc
 include plugins/forests/Makefile.inc
+include plugins/command/Makefile.inc
 
 # The library looks for plugins in the folder `microtome` beside it, in the build tree too.
-all-local: core/.libs/microtome
+all-local: core/.libs/microtome core/.libs/microtome-source core/.libs/pkgconfig/microtome.pc
 core/.libs/microtome: core/libmicrotome.la
 	$(AM_V_at)$(MKDIR_P) plugins/.libs && rm -f $@ && $(LN_S) ../../plugins/.libs $@

@@ -1,3 +1,5 @@
+EXTRA_DIST += debian/control debian/rules debian/source/format scripts/check-install scripts/package
+
 EXTRA_DIST += \
 	scripts/count-tests.awk scripts/demo scripts/lint scripts/setup.sh scripts/test \
 	.clang-format .clang-tidy mypy.ini ruff.toml
@@ -15,13 +17,24 @@ noinst_PROGRAMS += scripts/demo-images
 scripts_demo_images_SOURCES = scripts/demo-images.c
 scripts_demo_images_LDADD = $(PNG_LIBS) $(GLIB_LIBS) -lm
 
-# The installed program must find its library and its plugins by itself.
+# The installed program must find its library, plugins and pipelines by itself, and a plugin must
+# build from the installed files alone.
+installed = MICROTOME_PLUGIN_PATH=installcheck/mrmr '$(bindir)/microtome'
 installcheck-local: scripts/demo-images$(EXEEXT)
 	rm -rf installcheck
 	scripts/demo-images installcheck/images
-	'$(bindir)/microtome' run $(srcdir)/pipelines/demo.yaml installcheck/images --no-cache \
+	cp -r '$(docdir)/examples/mrmr' installcheck/
+	PKG_CONFIG_PATH='$(pkgconfigdir)' $(MAKE) -C installcheck/mrmr
+	$(installed) plugin check installcheck/mrmr/mrmr.so
+	$(installed) run demo installcheck/images --no-cache \
 	  --set evaluate.folds=2 --set evaluate.repeats=1 --out installcheck/results
 	test -s installcheck/results/report.html
+	echo 'pipeline: [intensity]' >installcheck/measure.yaml
+	$(installed) features installcheck/measure.yaml installcheck/images --no-cache \
+	  --out installcheck/table.csv
+	$(installed) run installcheck/mrmr/pipeline.yaml installcheck/table.csv --no-cache \
+	  --out installcheck/selectors
+	grep -q '^mrmr' installcheck/selectors/summary.csv
 	rm -rf installcheck
 
 # `make tidy FILE=core/base/pool.c`, for scripts/lint. A kernel is checked at the widest level.
@@ -31,6 +44,6 @@ endif
 tidy:
 	case ' $(kernel_sources) ' in *' $(FILE) '*) level='$(tidy_kernel_flags)' ;; *) level= ;; esac; \
 	clang-tidy --quiet '$(srcdir)/$(FILE)' -- -std=gnu11 -fno-caret-diagnostics $$level \
-	  $(DEFS) -I. $(AM_CPPFLAGS) $(test_cppflags) \
+	  $(DEFS) -I. $(AM_CPPFLAGS) $(microtome_CPPFLAGS) $(test_cppflags) \
 	  $(OPENSLIDE_CFLAGS) $(HDF5_CFLAGS) $(PANGO_CFLAGS)
 .PHONY: tidy

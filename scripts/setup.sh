@@ -7,7 +7,10 @@ build_packages=(
   libopenslide-dev libhdf5-dev libpango1.0-dev
 )
 # shellcheck disable=SC2034 # used by the scripts that source this file
-test_packages=("${build_packages[@]}" check libvlfeat-dev libsvm-dev)
+test_packages=(
+  "${build_packages[@]}" python3-numpy python3-pil python3-jsonschema python3-yaml groff-base
+  check libvlfeat-dev libsvm-dev
+)
 
 die() {
   echo "$0: $*" >&2

@@ -68,3 +68,9 @@ mt_warn (const char *format, ...)
   va_end (arguments);
   (void) fprintf (stderr, "microtome: warning: %s\n", message);
 }
+
+int
+mt_compare_texts (const void *a, const void *b)
+{
+  return g_strcmp0 (*(char *const *) a, *(char *const *) b);
+}

@@ -10,5 +10,8 @@ char *mt_suggest (const char *word, const char *const *known);
 /* The shortest text that reads back as @value, in any locale. */
 char *mt_real_text (double value);
 
+/* For sorting an array of texts. */
+int mt_compare_texts (const void *a, const void *b);
+
 /* Writes "microtome: warning: ..." to standard error. */
 void mt_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);

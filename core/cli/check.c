@@ -119,7 +119,7 @@ count_work (GHashTable *tasks, size_t *counts)
     const MtTask *task = key;
 
     for (size_t i = 0; task->step && task->kind != MT_TASK_PREVIEW && classes[i]; i++)
-      counts[i] += classes[i] == task->step->class;
+      counts[i] += g_str_equal (classes[i]->name, task->step->class->name);
   }
 }
 

@@ -10,6 +10,8 @@ typedef struct {
   gboolean no_cache, quiet, allow_commands;
   double cache_gigabytes, memory_gigabytes;
   int jobs, tile, shuffles;
+  gboolean schema, markdown;
+  int timeout;
 } MtOptions;
 
 #define MT_GIGABYTE 1e9
@@ -22,6 +24,8 @@ gboolean mt_command_train (const MtOptions *options, GError **error);
 gboolean mt_command_predict (const MtOptions *options, GError **error);
 gboolean mt_command_features (const MtOptions *options, GError **error);
 gboolean mt_command_nodes (const MtOptions *options, GError **error);
+gboolean mt_command_pipelines (const MtOptions *options, GError **error);
+gboolean mt_command_plugin (const MtOptions *options, GError **error);
 gboolean mt_command_cache (const MtOptions *options, GError **error);
 
 static inline MtCache *

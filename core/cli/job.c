@@ -1,5 +1,6 @@
 #include "cli/job.h"
 #include "base/text.h"
+#include "cli/shipped.h"
 #include "plan/flow.h"
 #include "plan/route.h"
 #include "plan/usable.h"
@@ -22,8 +23,12 @@ mt_job_clear (MtJob *job)
 gboolean
 mt_job_read_pipeline (MtJob *job, const MtOptions *options, gboolean classifies, GError **error)
 {
-  job->spec = mt_spec_load (options->arguments[0], options->arguments[1],
-                            (const char *const *) options->overrides, error);
+  g_autofree char *path = mt_find_pipeline (options->arguments[0], error);
+
+  if (!path)
+    return FALSE;
+  job->spec =
+      mt_spec_load (path, options->arguments[1], (const char *const *) options->overrides, error);
   for (guint i = 0; job->spec && classifies && i < job->spec->variants->len; i++)
     if (!mt_flow_check (job->spec->variants->pdata[i], TRUE, error))
       return FALSE;

@@ -38,8 +38,12 @@ static const Command commands[] = {
     G_MAXUINT, "out by heatmaps tile allow-commands " WORK_OPTIONS, mt_command_predict },
   { "features", "PIPELINE [DATA]", "Export what reaches the classifier, as .csv or .npy", 1, 2,
     "out variant " WORK_OPTIONS, mt_command_features },
-  { "nodes", "[NAME]", "List the nodes, or one node's parameters", 0, 1, "quiet",
+  { "nodes", "[NAME]", "List the nodes, or one node's parameters", 0, 1, "schema markdown quiet",
     mt_command_nodes },
+  { "pipelines", "[NAME]", "List the shipped pipelines, which PIPELINE may name, or print one", 0,
+    1, "quiet", mt_command_pipelines },
+  { "plugin", "new KIND NAME | check FILE", "Start a plugin, or try a built one on generated data",
+    1, 3, "set timeout quiet", mt_command_plugin },
   { "cache", "info | clear", "Show or empty the cache", 1, 1, "cache cache-size quiet",
     mt_command_cache },
 };
@@ -51,7 +55,7 @@ print_usage (FILE *stream)
                 "Classifies microscopy images or feature tables by a pipeline file.\n\n",
                 stream);
   for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
-    (void) fprintf (stream, "  %-9s%-17s%s\n", commands[i].name, commands[i].arguments,
+    (void) fprintf (stream, "  %s %s\n      %s\n", commands[i].name, commands[i].arguments,
                     commands[i].summary);
   (void) fputs ("\n`microtome COMMAND --help` lists a command's options.\n"
                 "The exit status is 0, 2 for a fault in the input, and 1 for any other.\n",
@@ -101,6 +105,11 @@ parse_options (const Command *command, int argc, char **argv, MtOptions *options
       "The side of those tiles (that of the training images)", "PIXELS" },
     { "allow-commands", 0, 0, G_OPTION_ARG_NONE, &options->allow_commands,
       "Trust a model that runs a program" },
+    { "schema", 0, 0, G_OPTION_ARG_NONE, &options->schema,
+      "Print a JSON Schema of pipeline files, for editors" },
+    { "markdown", 0, 0, G_OPTION_ARG_NONE, &options->markdown, "Print a reference of all nodes" },
+    { "timeout", 0, 0, G_OPTION_ARG_INT, &options->timeout,
+      "The time that each trial of a plugin may take (60)", "SECONDS" },
     { "set", 's', 0, G_OPTION_ARG_STRING_ARRAY, (void *) &options->overrides,
       "Change a setting, such as evaluate.folds=10 or svm.cost=1", "KEY=VALUE" },
     { "jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs, "Threads (the usable cores)", "N" },

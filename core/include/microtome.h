@@ -8,6 +8,7 @@
 #include <microtome/param.h>
 #include <microtome/plugin.h>
 #include <microtome/random.h>
+#include <microtome/ranking.h>
 #include <microtome/reader.h>
 #include <microtome/state.h>
 #include <microtome/subset.h>

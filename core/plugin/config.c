@@ -1,4 +1,5 @@
 #include "plugin/config.h"
+#include "plugin/module.h"
 #include "plugin/params.h"
 #include "plugin/registry.h"
 
@@ -46,12 +47,35 @@ add_nested_builds (MtConfig *config)
   }
 }
 
+static void
+add_files (MtConfig *config)
+{
+  g_auto (GStrv) files = config->class->files ? config->class->files (config->params) : NULL;
+
+  for (size_t i = 0; files && files[i]; i++)
+    mt_digest_add_file (&config->digest, files[i]);
+}
+
+/* A word that picks no form is refused with the other parameters. */
+static const MtNodeClass *
+pick_form (const MtNodeClass *class, const MtYaml *settings)
+{
+  const MtYaml *given = mt_yaml_get (settings, class->params->name);
+  const char *word = mt_yaml_is_empty (given) ? class->params->fallback : given->text;
+  g_auto (GStrv) words = mt_param_words (class->params);
+
+  for (size_t i = 0; word && words[i]; i++)
+    if (g_ascii_strcasecmp (word, words[i]) == 0)
+      return mt_class_form (class, i);
+  return class;
+}
+
 MtConfig *
 mt_config_new (const MtNodeClass *class, const MtYaml *settings, GError **error)
 {
   g_autoptr (MtConfig) config = g_new0 (MtConfig, 1);
 
-  config->class = class;
+  config->class = class = class->forms ? pick_form (class, settings) : class;
   config->params = g_malloc0 (class->params_size);
   config->memory = mt_params_memory ();
   config->values =
@@ -70,6 +94,7 @@ mt_config_new (const MtNodeClass *class, const MtYaml *settings, GError **error)
   mt_digest_add_text (&config->digest, class->name);
   mt_digest_add_text (&config->digest, text);
   add_nested_builds (config);
+  add_files (config);
   return g_steal_pointer (&config);
 }
 

@@ -9,8 +9,8 @@ struct MtConfig {
   const MtNodeClass *class;
   void *params;
   MtYaml *values; /* a map with every parameter, spelled in one way */
-  /* Of the values, and of the build of this and of any node among them. A selector's keep and
-   * step are left out, as they do not change its ranking. */
+  /* Of the values, its files, and the build of this and of any node among them. A selector's keep
+   * and step are left out, as they do not change its ranking. */
   MtDigest digest;
   GPtrArray *memory;
 };
@@ -19,6 +19,7 @@ struct MtConfig {
 const MtNodeClass *mt_config_read_step (const MtYaml *step, const MtYaml **settings,
                                         GError **error);
 
+/* Where @class has several forms, the config's class is the one that @settings pick. */
 MtConfig *mt_config_new (const MtNodeClass *class, const MtYaml *settings, GError **error);
 /* From a step such as "svm: {cost: 1}". */
 MtConfig *mt_config_parse (const char *text, GError **error);

@@ -168,6 +168,13 @@ mt_node_apply_block (const MtNode *node, const MtMatrix *in, MtMatrix *out, GErr
 }
 
 gboolean
+mt_node_count (const MtNodeClass *class, const void *params, const MtImage *image, size_t *count,
+               GError **error)
+{
+  return !class->count || explained (class->count (params, image, count, error), error);
+}
+
+gboolean
 mt_node_extract (const MtNode *node, const MtImage *image, MtSink *sink, GError **error)
 {
   return explained (mt_node_class (node)->extract (node, image, sink, error), error);

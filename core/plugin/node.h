@@ -21,6 +21,9 @@ const MtNodeClass *mt_node_class (const MtNode *node);
 /* The class's callbacks, with an error also where they give none. */
 gboolean mt_node_apply_block (const MtNode *node, const MtMatrix *in, MtMatrix *out,
                               GError **error);
+/* Leaves *@count alone where the class has no count(). */
+gboolean mt_node_count (const MtNodeClass *class, const void *params, const MtImage *image,
+                        size_t *count, GError **error);
 gboolean mt_node_extract (const MtNode *node, const MtImage *image, MtSink *sink, GError **error);
 gboolean mt_node_measure (const MtNode *node, const MtImage *image, float *out, GError **error);
 

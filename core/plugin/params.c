@@ -3,6 +3,7 @@
 #include "plugin/config.h"
 #include "plugin/registry.h"
 #include <math.h>
+#include <string.h>
 
 typedef struct {
   void *memory;
@@ -40,8 +41,16 @@ mt_params_find (const MtParam *table, const char *name)
   return NULL;
 }
 
-static GStrv
-words_of (const MtParam *param)
+size_t
+mt_param_size (const MtParam *param)
+{
+  return param->type == MT_PARAM_REAL   ? sizeof (double)
+         : param->type >= MT_PARAM_TEXT ? sizeof (void *)
+                                        : sizeof (int);
+}
+
+GStrv
+mt_param_words (const MtParam *param)
 {
   return g_strsplit (param->words ? param->words : "", " ", -1);
 }
@@ -49,7 +58,7 @@ words_of (const MtParam *param)
 char *
 mt_param_allowed (const MtParam *param)
 {
-  g_auto (GStrv) words = words_of (param);
+  g_auto (GStrv) words = mt_param_words (param);
   g_autofree char *choices = g_strjoinv (", ", words);
   g_autofree char *min = mt_real_text (param->min);
   g_autofree char *max = mt_real_text (param->max);
@@ -63,9 +72,22 @@ mt_param_allowed (const MtParam *param)
     g_string_append_printf (text, "one of %s", choices);
   else if (param->type == MT_PARAM_NODE)
     g_string_append_printf (text, "a node of kind %s", mt_kind_name (param->kind));
+  else if (param->type == MT_PARAM_PATH)
+    g_string_append (text, "text or a path");
   else
     g_string_append (text, param->type == MT_PARAM_BOOL ? "true or false" : "text");
   return g_string_free (text, FALSE);
+}
+
+char *
+mt_params_path (const MtYaml *value)
+{
+  g_autofree char *file = g_canonicalize_filename (value->source, NULL);
+  g_autofree char *folder = value->line ? g_path_get_dirname (file) : NULL;
+
+  return g_str_has_prefix (value->text, "~/")
+             ? g_canonicalize_filename (value->text + 2, g_get_home_dir ())
+             : g_canonicalize_filename (value->text, folder);
 }
 
 /* Each read_ function stores a value and returns its one spelling, or NULL if it is invalid. */
@@ -73,7 +95,7 @@ mt_param_allowed (const MtParam *param)
 static char *
 read_word (const MtParam *param, const char *text, int *index)
 {
-  g_auto (GStrv) words = words_of (param);
+  g_auto (GStrv) words = mt_param_words (param);
 
   for (*index = 0; words[*index]; ++*index)
     if (g_ascii_strcasecmp (text, words[*index]) == 0)
@@ -113,8 +135,24 @@ read_bool (const char *text, gboolean *field)
 }
 
 static char *
-read_scalar (const MtParam *param, const char *text, void *field, GPtrArray *memory)
+read_path (const MtYaml *value, const char **field, GPtrArray *memory)
 {
+  char *path = mt_params_path (value);
+
+  if (!g_file_test (path,
+                    strchr (value->text, '/') ? G_FILE_TEST_EXISTS : G_FILE_TEST_IS_REGULAR)) {
+    g_free (path);
+    path = g_strdup (value->text);
+  }
+  *field = own (memory, path, g_free);
+  return g_strdup (path);
+}
+
+static char *
+read_scalar (const MtParam *param, const MtYaml *value, void *field, GPtrArray *memory)
+{
+  const char *text = value->text;
+
   switch (param->type) {
   case MT_PARAM_BOOL:
     return read_bool (text, field);
@@ -123,6 +161,8 @@ read_scalar (const MtParam *param, const char *text, void *field, GPtrArray *mem
   case MT_PARAM_TEXT:
     *(const char **) field = own (memory, g_strdup (text), g_free);
     return g_strdup (text);
+  case MT_PARAM_PATH:
+    return read_path (value, field, memory);
   default:
     return read_number (param, text, field);
   }
@@ -150,13 +190,12 @@ read_node (const MtParam *param, const char *owner, const MtYaml *value, const M
 {
   const MtYaml *settings = NULL;
   const MtNodeClass *class = mt_config_read_step (value, &settings, error);
-
-  if (class && (int) class->kind != param->kind)
-    return refuse_value (param, owner, value, error);
   MtConfig *config = class ? mt_config_new (class, settings, error) : NULL;
   if (!config)
     return NULL;
   *field = own (memory, config, (GDestroyNotify) mt_config_free);
+  if ((int) config->class->kind != param->kind)
+    return refuse_value (param, owner, value, error);
 
   MtYaml *spelled = mt_yaml_new (MT_YAML_MAP, NULL, value);
   mt_yaml_set (spelled, class->name, mt_yaml_ref (config->values));
@@ -170,7 +209,7 @@ read_one (const MtParam *param, const char *owner, const MtYaml *value, void *fi
   if (param->type == MT_PARAM_NODE)
     return read_node (param, owner, value, field, memory, error);
 
-  g_autofree char *spelling = value->text ? read_scalar (param, value->text, field, memory) : NULL;
+  g_autofree char *spelling = value->text ? read_scalar (param, value, field, memory) : NULL;
   if (!spelling)
     return refuse_value (param, owner, value, error);
   MtYaml *spelled = mt_yaml_new (MT_YAML_SCALAR, spelling, value);
@@ -183,13 +222,11 @@ read_list (const MtParam *param, const char *owner, const MtYaml *value, MtList 
            GPtrArray *memory, GError **error)
 {
   gboolean lone = value->type != MT_YAML_LIST;
-  size_t size = param->type == MT_PARAM_REAL                                   ? sizeof (double)
-                : param->type == MT_PARAM_TEXT || param->type == MT_PARAM_NODE ? sizeof (void *)
-                                                                               : sizeof (int);
+  size_t size = mt_param_size (param);
   g_autoptr (MtYaml) spelled = mt_yaml_new (MT_YAML_LIST, NULL, value);
 
   list->count = lone ? 1 : mt_yaml_length (value);
-  if (!list->count && param->type != MT_PARAM_TEXT)
+  if (!list->count && param->type != MT_PARAM_TEXT && param->type != MT_PARAM_PATH)
     return refuse_value (param, owner, value, error);
   char *fields = own (memory, g_malloc0_n (list->count + 1, size), g_free);
   list->ints = (const int *) fields;

@@ -13,5 +13,13 @@ GPtrArray *mt_params_memory (void);
 
 const MtParam *mt_params_find (const MtParam *table, const char *name);
 
+/* A scalar as an absolute path. One in a file is relative to the file; one on the command line, to
+ * the working folder. */
+char *mt_params_path (const MtYaml *value);
+
+/* The bytes of one value, or of one item of a list. */
+size_t mt_param_size (const MtParam *param);
+GStrv mt_param_words (const MtParam *param);
+
 /* What it accepts, such as "a whole number from 1 to 4096, or auto". */
 char *mt_param_allowed (const MtParam *param);

@@ -1,82 +1,25 @@
 #include "plugin/registry.h"
 #include "base/text.h"
+#include "plugin/module.h"
 #include "plugin/selector.h"
 #include <dlfcn.h>
 #include <gmodule.h>
 #include <string.h>
 
-#define LAZY_PREFIX "lazy-"
-#define HELPER_PREFIX "helper-"
-
-typedef struct {
-  char *path;
-  gsize digested;
-  MtDigest build;
-} Module;
-
 /* A class as large as this runtime knows it, with zeros where an older plugin's ends. */
 typedef struct {
   MtNodeClass class;
-  Module *module;
+  MtModule *module;
 } Entry;
 
 static struct {
   GPtrArray *nodes, *readers, *lazy_readers; /* NULL-ended */
+  guint outside_readers;                     /* they go before the built-in ones */
   GPtrArray *modules, *lazy_paths;
-  Module runtime;
-  char *built_in; /* folder */
+  MtModule runtime;
+  char *built_in;     /* folder */
+  MtOffer *inspected; /* or NULL */
 } registry;
-
-const char *
-mt_kind_name (MtKind kind)
-{
-  static const char *const names[] = {
-    [MT_EXTRACTOR] = "extractor", [MT_ENCODER] = "encoder",       [MT_REDUCER] = "reducer",
-    [MT_SELECTOR] = "selector",   [MT_CLASSIFIER] = "classifier", [MT_PREPROCESSOR] = "preprocessor"
-  };
-
-  return kind > 0 && kind < G_N_ELEMENTS (names) ? names[kind] : "unknown";
-}
-
-/* Of its file. Worked out at the first call, as a run uses few of the modules. */
-static MtDigest
-build_of (Module *module)
-{
-  if (g_once_init_enter (&module->digested)) {
-    g_autoptr (GMappedFile) file = g_mapped_file_new (module->path, FALSE, NULL);
-
-    if (file)
-      mt_digest_add (&module->build, g_mapped_file_get_contents (file),
-                     g_mapped_file_get_length (file));
-    else
-      mt_digest_add_number (&module->build, g_get_real_time ()); /* so nothing cached matches */
-    g_once_init_leave (&module->digested, TRUE);
-  }
-  return module->build;
-}
-
-static gboolean
-is_complete (const MtNodeClass *class)
-{
-  if (!class->name || !class->summary)
-    return FALSE;
-  switch (class->kind) {
-  case MT_EXTRACTOR:
-    return !class->extract != !class->measure;
-  case MT_ENCODER:
-    return class->accumulate && class->finish;
-  case MT_REDUCER:
-    return class->apply != NULL;
-  case MT_SELECTOR:
-    return class->fit != NULL;
-  case MT_CLASSIFIER:
-    return class->fit && class->apply;
-  case MT_PREPROCESSOR:
-    return class->vary ? class->copies && !class->transform : class->transform != NULL;
-  default:
-    return FALSE;
-  }
-}
 
 static const Entry *
 lookup (const char *name)
@@ -91,76 +34,131 @@ lookup (const char *name)
 }
 
 static gboolean
-same_build (Module *first, Module *second)
+same_build (MtModule *first, MtModule *second)
 {
-  MtDigest builds[] = { build_of (first), build_of (second) };
+  MtDigest builds[] = { mt_module_build (first), mt_module_build (second) };
 
   return mt_digest_equal (&builds[0], &builds[1]);
 }
 
-static void
-add_node (const MtNodeClass *class, Module *module)
+static Entry
+widen (const MtNodeClass *class, MtModule *module)
 {
   Entry entry = { .module = module };
 
   memcpy (&entry.class, class, MIN (class->size, sizeof entry.class));
-  if (!is_complete (&entry.class)) {
-    mt_warn ("%s: a node lacks a size, name, summary, kind or callback, and is left out",
-             module->path);
-    return;
+  return entry;
+}
+
+static const char *
+fault_in_any_form (const MtNodeClass *class)
+{
+  const char *fault = mt_class_fault (class);
+
+  for (size_t i = 1; !fault && mt_class_form (class, i); i++) {
+    Entry form = widen (mt_class_form (class, i), NULL);
+
+    fault = g_strcmp0 (form.class.name, class->name) != 0 || form.class.forms
+                ? "each form needs the node's name, and no forms of its own"
+                : mt_class_fault (&form.class);
   }
+  return fault;
+}
 
-  const Entry *earlier = lookup (class->name);
-
-  if (!earlier && class->kind == MT_SELECTOR)
+/* A lasting copy, with what the host supplies. */
+static Entry *
+adopt (Entry entry)
+{
+  if (entry.class.kind == MT_SELECTOR)
     mt_selector_complete (&entry.class);
-  if (!earlier)
-    g_ptr_array_add (registry.nodes, g_memdup2 (&entry, sizeof entry));
-  else if (!same_build (earlier->module, module))
-    mt_warn ("%s: its node '%s' is left out, as an earlier plugin has one", module->path,
-             class->name);
+  if (entry.class.forms) {
+    const MtNodeClass **forms =
+        g_new0 (const MtNodeClass *, g_strv_length ((GStrv) entry.class.forms) + 1);
+
+    for (size_t i = 0; entry.class.forms[i]; i++)
+      forms[i] = &adopt (widen (entry.class.forms[i], entry.module))->class;
+    entry.class.forms = forms;
+  }
+  return g_memdup2 (&entry, sizeof entry);
 }
 
 static void
-add_reader (const MtReaderClass *class, GPtrArray *readers)
+add_node (const MtNodeClass *class, MtModule *module, MtOffer *offer)
 {
-  g_ptr_array_add (readers, memcpy (g_new0 (MtReaderClass, 1), class,
-                                    MIN (class->size, sizeof (MtReaderClass))));
+  Entry entry = widen (class, module);
+  const char *name = entry.class.name ? entry.class.name : "?";
+  const char *fault = fault_in_any_form (&entry.class);
+  const Entry *known = fault ? NULL : lookup (name);
+
+  if (fault) {
+    g_ptr_array_add (offer->faults,
+                     g_strdup_printf ("its node '%s' is left out, as %s", name, fault));
+  } else if (known && (known->module == module || !same_build (known->module, module))) {
+    g_ptr_array_add (offer->faults,
+                     g_strdup_printf ("its node '%s' is left out, as %s has one of that name; "
+                                      "rename it, or remove one of the files",
+                                      name, known->module->path));
+  } else {
+    if (!known)
+      g_ptr_array_add (registry.nodes, (void *) (known = adopt (entry)));
+    g_ptr_array_add (offer->nodes, (void *) known);
+  }
+}
+
+static void
+add_reader (const MtReaderClass *class, const MtModule *module, GPtrArray *readers, MtOffer *offer)
+{
+  MtReaderClass reader = { 0 };
+  gboolean last = module->built_in || readers != registry.readers;
+
+  memcpy (&reader, class, MIN (class->size, sizeof reader));
+  if (!reader.name || !reader.suffixes || !reader.recognises || !reader.read) {
+    g_ptr_array_add (offer->faults, g_strdup ("a reader is left out, as it lacks a size, name, "
+                                              "suffixes or callback"));
+    return;
+  }
+
+  void *kept = g_memdup2 (&reader, sizeof reader);
+
+  g_ptr_array_insert (readers, last ? -1 : (int) registry.outside_readers++, kept);
+  g_ptr_array_add (offer->readers, kept);
+}
+
+static MtOffer *
+take_offer (const char *path, GPtrArray *readers)
+{
+  MtModule *module = g_memdup2 (
+      &(MtModule){ g_strdup (path), g_str_has_prefix (path, registry.built_in) }, sizeof *module);
+  MtOffer *offer = g_new (MtOffer, 1);
+  g_autoptr (GError) error = NULL;
+  const MtPlugin *plugin = mt_module_open (module, &error);
+
+  *offer =
+      (MtOffer){ g_ptr_array_new (), g_ptr_array_new (), g_ptr_array_new_with_free_func (g_free) };
+  g_ptr_array_add (registry.modules, module);
+  if (!plugin) {
+    g_ptr_array_add (offer->faults, g_strconcat ("it is left out, as ", error->message, NULL));
+    return offer;
+  }
+  for (size_t i = 0; readers == registry.readers && plugin->nodes && plugin->nodes[i]; i++)
+    add_node (plugin->nodes[i], module, offer);
+  for (size_t i = 0; plugin->readers && plugin->readers[i]; i++)
+    add_reader (plugin->readers[i], module, readers, offer);
+  return offer;
 }
 
 static void
 load_module (const char *path, GPtrArray *readers)
 {
-  /* Binding all of LAPACK at once would take longer than a prediction. Others' plugins are bound
-   * at once, so that a missing symbol shows here. */
-  GModuleFlags lazily = g_str_has_prefix (path, registry.built_in) ? G_MODULE_BIND_LAZY : 0;
-  GModule *module = g_module_open (path, G_MODULE_BIND_LOCAL | lazily);
-  void *symbol = NULL;
+  MtOffer *offer = take_offer (path, readers);
 
-  if (!module || !g_module_symbol (module, "mt_plugin", &symbol)) {
-    mt_warn ("%s is left out, as it does not load as a plugin: %s", path, g_module_error ());
-    return;
-  }
-  const MtPlugin *plugin = symbol;
-  if (plugin->abi != MT_ABI_VERSION) {
-    mt_warn ("%s is left out: it was built for interface version %u, not %d; build it again", path,
-             plugin->abi, MT_ABI_VERSION);
-    return;
-  }
-
-  Module *loaded = g_memdup2 (&(Module){ g_strdup (path) }, sizeof (Module));
-
-  g_ptr_array_add (registry.modules, loaded);
-  for (size_t i = 0; readers == registry.readers && plugin->nodes && plugin->nodes[i]; i++)
-    add_node (plugin->nodes[i], loaded);
-  for (size_t i = 0; plugin->readers && plugin->readers[i]; i++)
-    add_reader (plugin->readers[i], readers);
-}
-
-static int
-compare_texts (const void *a, const void *b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
+  /* An installed copy of the inspected plugin is bound to clash with it. */
+  for (guint i = 0; !registry.inspected && i < offer->faults->len; i++)
+    mt_warn ("%s: %s", path, (const char *) offer->faults->pdata[i]);
+  g_ptr_array_unref (offer->nodes);
+  g_ptr_array_unref (offer->readers);
+  g_ptr_array_unref (offer->faults);
+  g_free (offer);
 }
 
 static void
@@ -173,12 +171,12 @@ load_folder (const char *folder)
     mt_warn ("the plugin folder %s cannot be read", folder);
   for (const char *name; listing && (name = g_dir_read_name (listing));)
     if (name[0] != '.' &&
-        !(folder == registry.built_in && g_str_has_prefix (name, HELPER_PREFIX)) &&
+        !(folder == registry.built_in && g_str_has_prefix (name, MT_HELPER_PREFIX)) &&
         g_str_has_suffix (name, "." G_MODULE_SUFFIX))
       g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
-  g_ptr_array_sort (paths, compare_texts);
+  g_ptr_array_sort (paths, mt_compare_texts);
   for (guint i = 0; i < paths->len; i++)
-    if (g_str_has_prefix (strrchr (paths->pdata[i], '/') + 1, LAZY_PREFIX))
+    if (g_str_has_prefix (strrchr (paths->pdata[i], '/') + 1, MT_LAZY_PREFIX))
       g_ptr_array_add (registry.lazy_paths, g_strdup (paths->pdata[i]));
     else
       load_module (paths->pdata[i], registry.readers);
@@ -194,12 +192,29 @@ compare_classes (const void *a, const void *b)
   return strcmp (first->name, second->name);
 }
 
+static const char *
+library_path (void)
+{
+  Dl_info library;
+
+  dladdr (&registry, &library);
+  return library.dli_fname;
+}
+
+char *
+mt_registry_library_folder (void)
+{
+  return g_path_get_dirname (library_path ());
+}
+
+/* Built-in nodes come first, so that no stray file can change what a pipeline means. */
 static void *
-load_all (void *unused)
+load_all (void *inspected_path)
 {
   const char *search_path = g_getenv ("MICROTOME_PLUGIN_PATH");
   g_auto (GStrv) folders = g_strsplit (search_path ? search_path : "", ":", -1);
-  Dl_info library;
+  g_autofree char *users = g_build_filename (g_get_user_data_dir (), "microtome", "plugins", NULL);
+  g_autofree char *libdir = mt_registry_library_folder ();
 
   /* OpenBLAS reads this as it loads. Threads of its own would change its results' bits. */
   g_setenv ("OPENBLAS_NUM_THREADS", "1", TRUE);
@@ -210,26 +225,34 @@ load_all (void *unused)
   registry.lazy_readers = g_ptr_array_new_null_terminated (8, NULL, TRUE);
   registry.modules = g_ptr_array_new ();
   registry.lazy_paths = g_ptr_array_new ();
-  dladdr (&registry, &library);
-  registry.runtime.path = g_strdup (library.dli_fname);
-
-  g_autofree char *libdir = g_path_get_dirname (library.dli_fname);
-
+  registry.runtime.path = g_strdup (library_path ());
   registry.built_in = g_build_filename (libdir, "microtome/", NULL);
+  load_folder (registry.built_in);
+  if (inspected_path)
+    registry.inspected = take_offer (inspected_path, registry.readers);
   for (size_t i = 0; folders[i]; i++)
     if (*folders[i])
       load_folder (folders[i]);
-  load_folder (registry.built_in);
+  if (g_file_test (users, G_FILE_TEST_EXISTS))
+    load_folder (users);
   g_ptr_array_sort (registry.nodes, compare_classes);
   return NULL;
 }
 
+static GOnce loading = G_ONCE_INIT;
+
 static void
 ensure_loaded (void)
 {
-  static GOnce once = G_ONCE_INIT;
+  g_once (&loading, load_all, NULL);
+}
 
-  g_once (&once, load_all, NULL);
+const MtOffer *
+mt_registry_inspect (const char *path)
+{
+  g_once (&loading, load_all, (void *) path);
+  g_assert (registry.inspected);
+  return registry.inspected;
 }
 
 const MtNodeClass *const *
@@ -264,7 +287,7 @@ mt_registry_symbol (const char *module, const char *symbol)
   ensure_loaded ();
 
   g_autofree char *path =
-      g_strconcat (registry.built_in, HELPER_PREFIX, module, "." G_MODULE_SUFFIX, NULL);
+      g_strconcat (registry.built_in, MT_HELPER_PREFIX, module, "." G_MODULE_SUFFIX, NULL);
   GModule *opened = g_module_open (path, G_MODULE_BIND_LOCAL | G_MODULE_BIND_LAZY);
   void *address = NULL;
 
@@ -294,7 +317,7 @@ const MtNodeClass *
 mt_registry_find_trait (MtTraits trait)
 {
   for (const MtNodeClass *const *class = mt_registry_nodes (); *class; class ++)
-    if ((*class)->traits & trait)
+    if (((*class)->traits & trait) && ((const Entry *) *class)->module->built_in)
       return *class;
   return NULL;
 }
@@ -304,7 +327,7 @@ mt_registry_build (const MtNodeClass *class)
 {
   MtDigest build = mt_registry_runtime ();
 
-  mt_digest_add_digest (&build, build_of (((const Entry *) class)->module));
+  mt_digest_add_digest (&build, mt_module_build (((const Entry *) class)->module));
   return build;
 }
 
@@ -312,5 +335,5 @@ MtDigest
 mt_registry_runtime (void)
 {
   ensure_loaded ();
-  return build_of (&registry.runtime);
+  return mt_module_build (&registry.runtime);
 }

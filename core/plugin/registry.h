@@ -1,9 +1,14 @@
-/* The plugins in MICROTOME_PLUGIN_PATH and in the folder `microtome` beside the library. They
- * are loaded at the first call and stay for the life of the process. Any thread. */
+/* The plugins in the folder `microtome` beside the library, in MICROTOME_PLUGIN_PATH and in the
+ * user's folder. They are loaded at the first call and stay for the life of the process. Any
+ * thread. */
 #pragma once
 
 #include "base/digest.h"
+#include "plugin/class.h"
 #include <microtome/plugin.h>
+
+#define MT_LAZY_PREFIX "lazy-"
+#define MT_HELPER_PREFIX "helper-"
 
 /* NULL ends each list. Nodes are sorted by their kind's place in a pipeline, and by name. */
 const MtNodeClass *const *mt_registry_nodes (void);
@@ -23,4 +28,13 @@ const MtNodeClass *mt_registry_find_trait (MtTraits trait);
 MtDigest mt_registry_build (const MtNodeClass *class);
 MtDigest mt_registry_runtime (void);
 
-const char *mt_kind_name (MtKind kind);
+char *mt_registry_library_folder (void);
+
+/* What one file adds. */
+typedef struct {
+  GPtrArray *nodes, *readers; /* MtNodeClass, MtReaderClass */
+  GPtrArray *faults;          /* texts: what is left out, and why */
+} MtOffer;
+
+/* As the first call: also loads @path, before all but the built-in plugins. */
+const MtOffer *mt_registry_inspect (const char *path);

@@ -103,6 +103,12 @@ mt_selector_complete (MtNodeClass *class)
   class->apply = pick_columns;
 }
 
+gboolean
+mt_selector_adds (const MtNodeClass *class, const MtParam *param)
+{
+  return class->kind == MT_SELECTOR && param->offset >= class->params_size - sizeof (MtKeep);
+}
+
 const MtKeep *
 mt_selector_keep (const MtConfig *config)
 {

@@ -12,6 +12,7 @@ typedef struct {
 
 /* Adds the parameters and apply() to a plugin's class. */
 void mt_selector_complete (MtNodeClass *class);
+gboolean mt_selector_adds (const MtNodeClass *class, const MtParam *param);
 
 const MtKeep *mt_selector_keep (const MtConfig *config);
 

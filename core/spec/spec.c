@@ -5,43 +5,65 @@
 #include "spec/variants.h"
 #include <math.h>
 
-static const MtParam data_params[] = {
-  { MT_TEXT (MtDataSpec, path) },
-  { MT_TEXT (MtDataSpec, label) },
-  { MT_TEXT (MtDataSpec, group) },
-  { MT_TEXT (MtDataSpec, image) },
-  { MT_TEXT (MtDataSpec, mask) },
-  { MT_TEXT (MtDataSpec, id) },
-  { MT_TEXTS (MtDataSpec, ignore) },
-  { MT_TEXTS (MtDataSpec, features) },
-  { MT_INT (MtDataSpec, page), .min = 1, .max = 1000000 },
-  { MT_BOOL (MtDataSpec, skip_unusable), "false" },
-  { MT_TEXT (MtDataSpec, labels) },
-  { MT_TEXT (MtDataSpec, batch) },
-  { MT_TEXTS (MtDataSpec, channels) },
-  { MT_TEXT (MtDataSpec, descriptors) },
-  { MT_TEXT (MtDataSpec, dataset) },
-  { MT_BOOL (MtDataSpec, objects), "false" },
-  { MT_INT (MtDataSpec, margin), "16", .min = 0, .max = 1024 },
-  { MT_INT (MtDataSpec, mask_label), .min = 1, .max = 16777216 },
-  { MT_REAL (MtDataSpec, resolution), "0.5", .min = 0.05, .max = 1000, .words = "full" },
-  { MT_CHOICE (MtDataSpec, tissue), "auto", .words = "auto find all" },
-  { MT_INT (MtDataSpec, tile), "auto", .min = 64, .max = 16384, .words = "auto" },
+const MtParam mt_data_params[] = {
+  { MT_TEXT (MtDataSpec, path),
+    .help = "A folder of classes, a manifest or a feature table, relative to this file" },
+  { MT_TEXT (MtDataSpec, label), .help = "The column of labels" },
+  { MT_TEXT (MtDataSpec, group), .help = "What keeps a patient's samples together: a column, or in "
+                                         "a folder a regular expression on the path" },
+  { MT_TEXT (MtDataSpec, image), .help = "The column of image paths" },
+  { MT_TEXT (MtDataSpec, mask),
+    .help = "A mask's file name, such as {stem}_Mask.png; a column; or none" },
+  { MT_TEXT (MtDataSpec, id), .help = "The column of identifiers" },
+  { MT_TEXTS (MtDataSpec, ignore), .help = "Columns that are not features; * and ? are wildcards" },
+  { MT_TEXTS (MtDataSpec, features),
+    .help = "Columns that are features although they look like identifiers" },
+  { MT_INT (MtDataSpec, page), .min = 1, .max = 1000000,
+    .help = "The page of multi-page TIFF files" },
+  { MT_BOOL (MtDataSpec, skip_unusable), "false",
+    .help = "Go on without images that are too small or have an empty mask" },
+  { MT_TEXT (MtDataSpec, labels), .help = "A CSV file whose labels are joined on by group or id" },
+  { MT_TEXT (MtDataSpec, batch),
+    .help = "The scanner, site or run of each sample, given as group is" },
+  { MT_TEXTS (MtDataSpec, channels),
+    .help = "Names that mark the channels as separate stains; none leaves one out" },
+  { MT_TEXT (MtDataSpec, descriptors),
+    .help = "The column of paths to .npy or HDF5 files of descriptors" },
+  { MT_TEXT (MtDataSpec, dataset), .help = "The array to read from each HDF5 file" },
+  { MT_BOOL (MtDataSpec, objects), "false", .help = "Make each object of a mask a sample" },
+  { MT_INT (MtDataSpec, margin), "16", .min = 0, .max = 1024, .help = "Pixels around each object" },
+  { MT_INT (MtDataSpec, mask_label), .min = 1, .max = 16777216,
+    .help = "The one value of a mask that is inside" },
+  { MT_REAL (MtDataSpec, resolution), "0.5", .min = 0.05, .max = 1000, .words = "full",
+    .help = "Micrometres a pixel at which slides are read" },
+  { MT_CHOICE (MtDataSpec, tissue), "auto", .words = "auto find all",
+    .help = "Whether to find the tissue on a slide, or to use all of it" },
+  { MT_INT (MtDataSpec, tile), "auto", .min = 64, .max = 16384, .words = "auto",
+    .help = "The side of the tiles in which large images are read" },
   { 0 },
 };
 
-static const MtParam evaluate_params[] = {
-  { MT_INT (MtEvaluateSpec, folds), "5", .min = 2, .max = 100000, .words = "groups" },
-  { MT_REALS (MtEvaluateSpec, split), .min = 0, .max = 1e9 },
-  { MT_TEXT (MtEvaluateSpec, test) },
-  { MT_REAL (MtEvaluateSpec, validation), "auto", .min = 0.001, .max = 1000, .words = "auto" },
-  { MT_INT (MtEvaluateSpec, repeats), "1", .min = 1, .max = 1000 },
-  { MT_INT (MtEvaluateSpec, seed), "0", .min = 0, .max = G_MAXINT },
-  { MT_CHOICE (MtEvaluateSpec, groups), "honour", .words = "honour ignore" },
+const MtParam mt_evaluate_params[] = {
+  { MT_INT (MtEvaluateSpec, folds), "5", .min = 2, .max = 100000, .words = "groups",
+    .help = "Stratified folds; groups leaves one group out" },
+  { MT_REALS (MtEvaluateSpec, split), .min = 0, .max = 1e9,
+    .help = "Training, validation and test shares, in place of folds" },
+  { MT_TEXT (MtEvaluateSpec, test), .help = "An outside test set, in place of folds" },
+  { MT_REAL (MtEvaluateSpec, validation), "auto", .min = 0.001, .max = 1000, .words = "auto",
+    .help = "What tuning and selection score on: a share of each training part, or a number of "
+            "inner folds" },
+  { MT_INT (MtEvaluateSpec, repeats), "1", .min = 1, .max = 1000,
+    .help = "Draws of the folds or shares" },
+  { MT_INT (MtEvaluateSpec, seed), "0", .min = 0, .max = G_MAXINT,
+    .help = "Of the splits and of every fit" },
+  { MT_CHOICE (MtEvaluateSpec, groups), "honour", .words = "honour ignore",
+    .help = "ignore splits by sample although groups are known" },
   { MT_CHOICE (MtEvaluateSpec, metric), "mean_class_accuracy",
-    .words = "mean_class_accuracy accuracy auc" },
-  { MT_CHOICE (MtEvaluateSpec, unit), "sample", .words = "sample group" },
-  { MT_TEXT (MtEvaluateSpec, baseline) },
+    .words = "mean_class_accuracy accuracy auc",
+    .help = "What tuning, selection and ranking maximise" },
+  { MT_CHOICE (MtEvaluateSpec, unit), "sample", .words = "sample group",
+    .help = "group scores patients, by their samples' mean probabilities" },
+  { MT_TEXT (MtEvaluateSpec, baseline), .help = "The variant that the paired tests compare with" },
   { 0 },
 };
 
@@ -68,33 +90,26 @@ check_sections (const MtYaml *root, GError **error)
 }
 
 static void
-set_path (MtYaml *root, const char *section_name, const char *key, const char *path,
-          const char *folder)
+set_path (MtYaml *root, const char *section_name, const char *key, const MtYaml *path)
 {
   const MtYaml *section = mt_yaml_get (root, section_name);
   if (!mt_yaml_is_empty (section) && section->type != MT_YAML_MAP)
     return;
 
-  g_autofree char *joined = g_str_has_prefix (path, "~/")
-                                ? g_build_filename (g_get_home_dir (), path + 2, NULL)
-                                : g_strdup (path);
-  g_autofree char *absolute = g_canonicalize_filename (joined, folder);
+  g_autofree char *absolute = mt_params_path (path);
   MtYaml *copy =
       mt_yaml_length (section) ? mt_yaml_copy (section) : mt_yaml_new (MT_YAML_MAP, NULL, root);
   mt_yaml_set (copy, key, mt_yaml_new (MT_YAML_SCALAR, absolute, copy));
   mt_yaml_set (root, section_name, copy);
 }
 
-/* A path in the file is relative to the file; one on the command line, to the working folder. */
 static void
 make_absolute (MtSpec *spec, const char *section, const char *key)
 {
   const MtYaml *value = mt_yaml_get (mt_yaml_get (spec->root, section), key);
-  g_autofree char *file = g_canonicalize_filename (spec->path, NULL);
-  g_autofree char *folder = g_path_get_dirname (file);
 
   if (!mt_yaml_is_empty (value) && value->text)
-    set_path (spec->root, section, key, value->text, value->line ? folder : NULL);
+    set_path (spec->root, section, key, value);
 }
 
 static gboolean
@@ -180,12 +195,12 @@ read_sections (MtSpec *spec, GError **error)
   const MtYaml *evaluate = mt_yaml_get (spec->root, "evaluate");
   g_autoptr (GError) cause = NULL;
 
-  spec->data_values = mt_params_read (data_params, "data", mt_yaml_get (spec->root, "data"),
+  spec->data_values = mt_params_read (mt_data_params, "data", mt_yaml_get (spec->root, "data"),
                                       &spec->data, spec->memory, error);
   if (!spec->data_values || !check_data (spec, error))
     return FALSE;
-  spec->evaluate_values =
-      mt_params_read (evaluate_params, "evaluate", evaluate, &spec->evaluate, spec->memory, error);
+  spec->evaluate_values = mt_params_read (mt_evaluate_params, "evaluate", evaluate, &spec->evaluate,
+                                          spec->memory, error);
   if (!spec->evaluate_values || !check_protocol (spec, evaluate, error))
     return FALSE;
   spec->variants = mt_variants_read (mt_yaml_get (spec->root, "pipeline"), error);
@@ -217,7 +232,7 @@ mt_spec_read (MtYaml *root, const char *path, const char *data_path, const char 
     if (!mt_override (spec->root, overrides[i], error))
       return NULL;
   if (data_path)
-    set_path (spec->root, "data", "path", data_path, NULL);
+    set_path (spec->root, "data", "path", &(MtYaml){ .source = "", .text = (char *) data_path });
   make_absolute (spec, "data", "path");
   make_absolute (spec, "data", "labels");
   make_absolute (spec, "evaluate", "test");

@@ -47,6 +47,8 @@ typedef struct {
   const char *baseline;
 } MtEvaluateSpec;
 
+extern const MtParam mt_data_params[], mt_evaluate_params[];
+
 /* One of the settings that a step's `tune`s allow. */
 typedef struct {
   MtConfig *config;

@@ -65,9 +65,17 @@ add_option (MtStep *step, const MtExpansion *expansion, GError **error)
     option->tuned_names[i] = g_strconcat (choice->node, ".", choice->param, NULL);
     option->tuned_values[i] = g_strdup (choice->text);
   }
-  step->class = mt_config_read_step (expansion->tree, &settings, error);
-  option->config = step->class ? mt_config_new (step->class, settings, error) : NULL;
-  return option->config != NULL;
+
+  const MtNodeClass *class = mt_config_read_step (expansion->tree, &settings, error);
+
+  option->config = class ? mt_config_new (class, settings, error) : NULL;
+  if (!option->config)
+    return FALSE;
+  if (step->class && step->class != option->config->class)
+    return mt_yaml_refuse (step->at, error, "%s.%s cannot be tuned; use compare", class->name,
+                           class->params->name);
+  step->class = option->config->class;
+  return TRUE;
 }
 
 static MtStep *

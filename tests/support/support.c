@@ -190,6 +190,7 @@ main (void)
   scratch = g_dir_make_tmp ("microtome-test-XXXXXX", NULL);
   g_autofree char *cache = g_build_filename (scratch, "cache", NULL);
   g_setenv ("XDG_CACHE_HOME", cache, TRUE);
+  g_setenv ("XDG_DATA_HOME", scratch, TRUE);
   g_unsetenv ("MICROTOME_CACHE");
 
   SRunner *runner = srunner_create (test_suite ());

@@ -3,7 +3,14 @@
  * The host calls fit() once for a set of training samples, then open() on what it learned, which
  * may have come from the cache. From then on the node is read-only and shared by all threads.
  * Any callback may run on any thread, beside other calls of itself. A sample's output must be
- * finite, and must not depend on the batch that it came in or on the number of threads. */
+ * finite, and must not depend on the batch that it came in or on the number of threads.
+ *
+ * Ownership: arguments belong to the host and last for the call, except that an MtNode's params,
+ * state and in last as long as it does. The host frees what a callback returns.
+ *
+ * Errors: a callback that fails sets @error with mt_refuse() or mt_fail(), and returns FALSE or
+ * NULL. The host then drops its state or output, and after open() also frees names and prepared.
+ * Only the variants that need this node fail. Never exit, and print nothing to standard output. */
 #pragma once
 
 #include <microtome/param.h>
@@ -162,6 +169,14 @@ struct MtNodeClass {
 
   /* Optional, for an encoder: its MtNeeds. */
   unsigned (*needs) (const void *params);
+
+  /* Optional. Further classes of the same name, ended by NULL. The first parameter is then a
+   * choice: its first word picks this class, its second forms[0], and so on. */
+  const MtNodeClass *const *forms;
+
+  /* Optional. The files that its results depend on, whose content then counts for the cache.
+   * NULL ends them, and the host frees them with g_strfreev(). */
+  char **(*files) (const void *params);
 };
 
 /* For a node that needs another, named by an MT_NODE parameter. @training may be an altered

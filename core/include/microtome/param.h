@@ -2,6 +2,8 @@
  * node's own from it:
  *
  *   { MT_INT (Fisher, modes), "64", .min = 1, .max = 4096, .help = "Gaussians in the mixture" }
+ *
+ * In a list of texts or paths, NULL follows the last.
  */
 #pragma once
 
@@ -27,6 +29,8 @@ typedef enum {
   MT_PARAM_CHOICE, /* int: an index into words */
   MT_PARAM_TEXT,   /* const char * */
   MT_PARAM_NODE,   /* const MtConfig *, for mt_node_fit() */
+  MT_PARAM_PATH,   /* const char *: made absolute where it names a file, relative to the pipeline
+                      file; a folder too, if it has a slash. Other text is left as it is */
 } MtParamType;
 
 typedef struct {
@@ -53,7 +57,9 @@ typedef struct {
 #define MT_CHOICE(Struct, field) MT_FIELD (MT_PARAM_CHOICE, FALSE, Struct, field)
 #define MT_TEXT(Struct, field) MT_FIELD (MT_PARAM_TEXT, FALSE, Struct, field)
 #define MT_NODE(Struct, field) MT_FIELD (MT_PARAM_NODE, FALSE, Struct, field)
+#define MT_PATH(Struct, field) MT_FIELD (MT_PARAM_PATH, FALSE, Struct, field)
 #define MT_INTS(Struct, field) MT_FIELD (MT_PARAM_INT, TRUE, Struct, field)
 #define MT_REALS(Struct, field) MT_FIELD (MT_PARAM_REAL, TRUE, Struct, field)
 #define MT_TEXTS(Struct, field) MT_FIELD (MT_PARAM_TEXT, TRUE, Struct, field)
+#define MT_PATHS(Struct, field) MT_FIELD (MT_PARAM_PATH, TRUE, Struct, field)
 #define MT_NODES(Struct, field) MT_FIELD (MT_PARAM_NODE, TRUE, Struct, field)

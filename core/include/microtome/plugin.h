@@ -1,7 +1,11 @@
 /* A plugin is a shared object that exports one symbol, which lists what it offers:
  *
  *   MT_PLUGIN_NODES (&first_class, &second_class);
- */
+ *
+ * Within one MT_ABI_VERSION, built plugins keep working. Structs and enums only grow at their end,
+ * and those that stand in arrays, such as MtParam, not at all. A struct that a plugin fills starts
+ * with its size, and the host takes the members beyond it as zero. A plugin's classes and tables
+ * must last as long as the process. */
 #pragma once
 
 #include <microtome/node.h>

@@ -1,0 +1,5 @@
+# Compares the new classifier with a built-in one. In this folder, after make:
+#
+#   MICROTOME_PLUGIN_PATH=. microtome run table.yaml TABLE.csv
+pipeline:
+  - compare: [my-method, knn]

@@ -1,0 +1,7 @@
+# Compares the new preprocessor with a built-in one. In this folder, after make:
+#
+#   MICROTOME_PLUGIN_PATH=. microtome run pipeline.yaml IMAGES
+pipeline:
+  - compare: [my-method, channel]
+  - intensity
+  - svm
