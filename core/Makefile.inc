@@ -23,6 +23,7 @@ install-exec-hook:
 core_sources = \
 	core/base/cpu.c core/base/cpu.h core/base/digest.c core/base/digest.h core/base/error.c \
 	core/base/folds.c core/base/folds.h core/base/image.c core/base/matrix.c \
+	core/base/team.c core/base/team.h \
 	core/base/depth.c core/base/depth.h core/base/json.c core/base/json.h \
 	core/base/memory.c core/base/memory.h core/base/resample.c \
 	core/base/pool.c core/base/pool.h core/base/random.c core/base/text.c core/base/text.h \
@@ -64,6 +65,8 @@ microtome_LDADD = core/libmicrotome.la $(CORE_LIBS) -lm
 microtome_SOURCES = \
 	core/cli/cache.c core/cli/check.c core/cli/cli.h core/cli/compare.c core/cli/features.c \
 	core/cli/feature-file.c core/cli/feature-file.h core/cli/interrupt.c core/cli/interrupt.h \
+	core/cli/array.c core/cli/array.h core/cli/sbatch.c core/cli/sbatch.h \
+	core/cli/slurm.c core/cli/slurm.h \
 	core/cli/draft.c core/cli/draft.h core/cli/heatmaps.c core/cli/heatmaps.h \
 	core/cli/audit.c core/cli/predict.c core/cli/train.c \
 	core/cli/pipelines.c core/cli/plugin.c core/cli/scaffold.c core/cli/scaffold.h \

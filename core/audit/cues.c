@@ -97,7 +97,7 @@ mt_control_trivia (const MtAudit *audit, MtFinding *finding, GError **error)
                 { { "size", "image size" }, SIZE, 2 },
                 { { "together", "these together" }, 0, values->cols } };
 
-  mt_dataset_for_each (data, measure_trivia, &(Survey){ data, values, errors });
+  mt_dataset_for_each (data, NULL, measure_trivia, &(Survey){ data, values, errors });
   if (!mt_first_error (errors, data->n_samples, error))
     return FALSE;
   for (size_t i = 0; i < G_N_ELEMENTS (kinds); i++)

@@ -16,7 +16,8 @@ audit_job (const MtJob *job, const MtOptions *options, MtCache *cache, const cha
     cache,     job->run->memory, options->shuffles ? options->shuffles : USUAL_SHUFFLES
   };
 
-  if (!variant || !mt_audit (&audit, error) || !mt_audit_write (&audit, folder, text, error))
+  if (!variant || !mt_audit (&audit, error) ||
+      !(options->helping || mt_audit_write (&audit, folder, text, error)))
     return FALSE;
   mt_progress_clear ();
   (void) fputs (text->str, stdout);
@@ -35,7 +36,7 @@ mt_command_audit (const MtOptions *options, GError **error)
                       LEAST_SHUFFLES, MOST_SHUFFLES);
   if (!mt_job_read_pipeline (&job, options, TRUE, error) ||
       (options->variant && !mt_spec_keep_variant (job.spec, options->variant, error)) ||
-      !mt_audit_check_folder (folder, error) ||
+      !(options->helping || mt_audit_check_folder (folder, error)) ||
       !mt_job_read_data (&job, options, MT_JOB_EVALUATES, error))
     return FALSE;
   if (job.cache)

@@ -12,7 +12,19 @@ typedef struct {
   int jobs, tile, shuffles;
   gboolean schema, markdown;
   int timeout;
+  int slurm;
+  GStrv slurm_options;
+  gboolean detach;
+  gboolean helping; /* this process is a task of a job array, which fills the cache and no more */
+  GStrv command_line;
 } MtOptions;
+
+/* The file that a command writes. */
+static inline const char *
+mt_options_out (const MtOptions *options)
+{
+  return options->helping ? "/dev/null" : options->out;
+}
 
 #define MT_GIGABYTE 1e9
 

@@ -88,7 +88,7 @@ export_variant (const MtJob *job, const MtVariant *variant, MtFeatureFile *file,
                       "end the pipeline with an encoder",
                       data->form.cols);
   return mt_flow_feasible (variant, data, data->n_samples, error) &&
-         mt_export (job->run, variant, write_rows, &(Writer){ file, data }, error);
+         mt_export (job->run, variant, file ? write_rows : NULL, &(Writer){ file, data }, error);
 }
 
 gboolean
@@ -113,7 +113,8 @@ mt_command_features (const MtOptions *options, GError **error)
                                                : NULL;
 
   if (!draft || !mt_job_read_data (&job, options, MT_JOB_EXPORTS, error) ||
-      !export_variant (&job, variant, &file, error) || !mt_feature_file_commit (&file, error))
+      !export_variant (&job, variant, options->helping ? NULL : &file, error) ||
+      !mt_feature_file_commit (&file, error))
     return FALSE;
   mt_progress_clear ();
   printf ("Wrote %zu rows of %zu features to %s\n", file.rows, file.cols, options->out);

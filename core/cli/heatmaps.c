@@ -9,13 +9,15 @@ enum { SLIDE_TILE = 512, LEAST_TILE = 16, MOST_TILE = 8192, TILES_AT_ONCE = 1024
 
 struct MtHeatmaps {
   const MtModel *model;
+  MtCache *cache;
   const char *folder;
   size_t side;
   GHashTable *names; /* that this run has written */
 };
 
 MtHeatmaps *
-mt_heatmaps_new (const MtModel *model, const char *folder, size_t side, GError **error)
+mt_heatmaps_new (const MtModel *model, MtCache *cache, const char *folder, size_t side,
+                 GError **error)
 {
   if (model->form.flow != MT_IMAGES || model->spec->data.objects) {
     mt_refuse (error, "--heatmaps needs a model of whole images or slides; %s",
@@ -25,12 +27,12 @@ mt_heatmaps_new (const MtModel *model, const char *folder, size_t side, GError *
   }
   if (!mt_heatmap_can_draw (error))
     return NULL;
-  if (g_mkdir_with_parents (folder, 0777) != 0) {
+  if (folder && g_mkdir_with_parents (folder, 0777) != 0) {
     mt_refuse (error, "--heatmaps %s cannot be made: %s", folder, g_strerror (errno));
     return NULL;
   }
   side = side ? side : model->side ? CLAMP (model->side, LEAST_TILE, MOST_TILE) : SLIDE_TILE;
-  return g_memdup2 (&(MtHeatmaps){ model, folder, side,
+  return g_memdup2 (&(MtHeatmaps){ model, cache, folder, side,
                                    g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) },
                     sizeof (MtHeatmaps));
 }
@@ -78,12 +80,16 @@ classify_tiles (const MtHeatmaps *heatmaps, MtDataset data, const MtHeatmap *map
   data.samples = samples;
   data.n_samples = MIN (TILES_AT_ONCE, map->tiles->len - first);
   data.canvas = map->canvas;
-  for (size_t i = 0; i < data.n_samples; i++)
-    samples[i] = (MtSample){ (char *) map->canvas->path,
-                             .box = full_box (mt_tile_at (map->tiles, first + i)->box,
-                                              heatmaps->side, map->canvas) };
+  for (size_t i = 0; i < data.n_samples; i++) {
+    MtBox box = full_box (mt_tile_at (map->tiles, first + i)->box, heatmaps->side, map->canvas);
 
-  g_autoptr (MtMatrix) found = mt_predict (heatmaps->model, &data, failures, error);
+    samples[i] = (MtSample){ (char *) map->canvas->path, .box = box, .digest = data.digest };
+    mt_digest_add (&samples[i].digest, &box, sizeof box);
+  }
+  mt_digest_add_number (&data.digest, first);
+
+  g_autoptr (MtMatrix) found =
+      mt_predict (heatmaps->model, &data, heatmaps->cache, failures, error);
 
   for (size_t i = 0; found && i < found->rows; i++)
     if (found->row[i])
@@ -130,13 +136,14 @@ mt_heatmaps_write (MtHeatmaps *heatmaps, const MtDataset *batch, size_t sample, 
   g_autoptr (GArray) tiles = list_tiles (canvas, heatmaps->side);
   g_autoptr (MtMatrix) probabilities = mt_matrix_new (tiles->len, g_strv_length (classes));
   g_autoptr (GPtrArray) failures = g_ptr_array_new_with_free_func (g_free);
-  g_autofree char *stem = output_stem (heatmaps, canvas->path);
+  MtDataset whole = *batch;
   MtHeatmap map = { canvas,        tiles, probabilities, classes, batch->samples[sample].name,
                     heatmaps->side };
 
+  whole.digest = batch->samples[sample].digest;
   for (size_t first = 0; first < tiles->len; first += TILES_AT_ONCE) {
     mt_progress ("classifying tiles", first, tiles->len);
-    if (!classify_tiles (heatmaps, *batch, &map, first, failures, error))
+    if (!classify_tiles (heatmaps, whole, &map, first, failures, error))
       return FALSE;
   }
   if (failures->len && failures->len == tiles->len)
@@ -145,6 +152,11 @@ mt_heatmaps_write (MtHeatmaps *heatmaps, const MtDataset *batch, size_t sample, 
   if (failures->len)
     mt_warn ("%u tiles are left blank, the first being: %s", failures->len,
              (char *) failures->pdata[0]);
+  if (!heatmaps->folder)
+    return TRUE;
+
+  g_autofree char *stem = output_stem (heatmaps, canvas->path);
+
   return save (stem, ".heatmap.png", mt_heatmap_png (&map, error), error) &&
          save (stem, ".geojson", mt_heatmap_geojson (&map), error);
 }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "model/model.h"
+#include "run/cache.h"
 
 typedef struct MtHeatmaps MtHeatmaps;
 
-/* A @side of 0 is that of the model's training images. */
-MtHeatmaps *mt_heatmaps_new (const MtModel *model, const char *folder, size_t side, GError **error);
+/* A @side of 0 is that of the model's training images. With a NULL @folder it only fills @cache. */
+MtHeatmaps *mt_heatmaps_new (const MtModel *model, MtCache *cache, const char *folder, size_t side,
+                             GError **error);
 void mt_heatmaps_free (MtHeatmaps *heatmaps);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtHeatmaps, mt_heatmaps_free)
 

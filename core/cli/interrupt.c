@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 static const char *_Atomic unfinished;
+static _Atomic int held, waiting;
 
 static void
 end (int number)
@@ -11,6 +12,10 @@ end (int number)
   static const char message[] = "\nmicrotome: interrupted\n";
   const char *path = unfinished;
 
+  if (held) {
+    waiting = number;
+    return;
+  }
   if (path)
     unlink (path);
   (void) !write (STDERR_FILENO, message, sizeof message - 1);
@@ -35,4 +40,24 @@ void
 mt_interrupt_removes (const char *path)
 {
   unfinished = path;
+}
+
+void
+mt_interrupt_hold (void)
+{
+  held = 1;
+}
+
+int
+mt_interrupt_is_waiting (void)
+{
+  return waiting;
+}
+
+void
+mt_interrupt_resume (void)
+{
+  held = 0;
+  if (waiting)
+    end (waiting);
 }

@@ -1,6 +1,7 @@
 #include "cli/job.h"
 #include "base/text.h"
 #include "cli/shipped.h"
+#include "cli/slurm.h"
 #include "plan/flow.h"
 #include "plan/route.h"
 #include "plan/usable.h"
@@ -40,7 +41,8 @@ mt_job_open_draft (const MtJob *job, const MtOptions *options, GError **error)
 {
   const MtSpec *spec = job->spec;
   const char *inputs[] = { spec->path, spec->data.path, spec->data.labels, spec->evaluate.test };
-  g_autoptr (MtDraft) draft = mt_draft_open (options->out, (const char *[]){ NULL }, error);
+  g_autoptr (MtDraft) draft =
+      mt_draft_open (mt_options_out (options), (const char *[]){ NULL }, error);
 
   for (size_t i = 0; draft && i < G_N_ELEMENTS (inputs); i++)
     if (!mt_draft_spares (draft, inputs[i], error))
@@ -92,6 +94,8 @@ mt_job_read_data (MtJob *job, const MtOptions *options, MtPurpose purpose, GErro
 
   if (!spec->data.path)
     return mt_refuse (error, "%s names no data; give DATA after it, or set data.path", spec->path);
+  if (!mt_slurm_spread (options, error))
+    return FALSE;
   job->data = mt_dataset_open (&request, error);
   mt_progress_clear ();
   if (!job->data)

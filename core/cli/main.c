@@ -4,6 +4,7 @@
 #include "build-config.h"
 #include "cli/cli.h"
 #include "cli/interrupt.h"
+#include "cli/slurm.h"
 #include "run/progress.h"
 #include <errno.h>
 #include <locale.h>
@@ -21,13 +22,14 @@ typedef struct {
   gboolean (*run) (const MtOptions *options, GError **error);
 } Command;
 
-#define WORK_OPTIONS "set jobs memory cache cache-size no-cache quiet"
+#define LOCAL_OPTIONS "set jobs memory cache cache-size no-cache quiet"
+#define WORK_OPTIONS LOCAL_OPTIONS " slurm slurm-option detach"
 
 static const Command commands[] = {
   { "run", "PIPELINE [DATA]", "Evaluate every variant, print the ranking and write the results", 1,
     2, "out " WORK_OPTIONS, mt_command_run },
   { "check", "PIPELINE [DATA]", "Validate; show classes, groups, variants and shared work", 1, 2,
-    WORK_OPTIONS, mt_command_check },
+    LOCAL_OPTIONS, mt_command_check },
   { "audit", "PIPELINE [DATA]", "Run controls that tell whether the score is real", 1, 2,
     "out variant shuffles " WORK_OPTIONS, mt_command_audit },
   { "compare", "RESULTS...", "Rank variants across the results of several data sets", 1, G_MAXUINT,
@@ -120,6 +122,12 @@ parse_options (const Command *command, int argc, char **argv, MtOptions *options
     { "cache-size", 0, 0, G_OPTION_ARG_DOUBLE, &options->cache_gigabytes, "The cache's limit (10)",
       "GB" },
     { "no-cache", 0, 0, G_OPTION_ARG_NONE, &options->no_cache, "Neither read nor fill the cache" },
+    { "slurm", 0, 0, G_OPTION_ARG_INT, &options->slurm,
+      "Share the work among this many tasks of a Slurm job array", "N" },
+    { "slurm-option", 0, 0, G_OPTION_ARG_STRING_ARRAY, (void *) &options->slurm_options,
+      "An option for sbatch, such as partition=short, time=2:00:00 or mem=8G", "OPTION" },
+    { "detach", 0, 0, G_OPTION_ARG_NONE, &options->detach,
+      "Submit all to Slurm, and return at once" },
     { "quiet", 'q', 0, G_OPTION_ARG_NONE, &options->quiet, "Show no progress" },
   };
   g_autofree char *usage = g_strconcat (command->name, " ", command->arguments, NULL);
@@ -156,6 +164,8 @@ clear_options (MtOptions *options)
 {
   g_strfreev (options->arguments);
   g_strfreev (options->overrides);
+  g_strfreev (options->slurm_options);
+  g_strfreev (options->command_line);
   g_free (options->out);
   g_free (options->variant);
   g_free (options->cache);
@@ -181,14 +191,19 @@ dispatch (int argc, char **argv, GError **error)
     return TRUE;
   }
 
+  options.command_line = g_strdupv (argv);
+
   const Command *command = find_command (argv[0], error);
   if (!command || !parse_options (command, argc, argv, &options, error) ||
-      !mt_cpu_limit_from_environment (error))
+      !mt_cpu_limit_from_environment (error) || !mt_slurm_prepare (&options, error))
     return FALSE;
   if (!options.quiet)
     mt_progress_enable ();
   mt_pool_set_jobs (options.jobs);
-  return command->run (&options, error);
+  gboolean succeeded = command->run (&options, error);
+
+  mt_slurm_conclude (&options, succeeded);
+  return succeeded;
 }
 
 int

@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 #include "cli/draft.h"
 #include "cli/heatmaps.h"
+#include "cli/slurm.h"
 #include "data/feed.h"
 #include "plan/usable.h"
 #include "report/calls.h"
@@ -15,6 +16,7 @@ enum { BATCH_BYTES = 64 << 20, MOST_IN_BATCH = 8192, LEAST_IN_BATCH = 16 };
 
 typedef struct {
   const MtModel *model;
+  MtCache *cache; /* only in a team */
   MtDraft *draft;
   MtCalls *calls;
   MtHeatmaps *heatmaps; /* or NULL */
@@ -48,7 +50,7 @@ take_batch (const MtDataset *batch, void *data, GError **error)
       return FALSE;
 
   g_autoptr (MtMatrix) probabilities =
-      mt_predict (predictor->model, batch, predictor->failures, error);
+      mt_predict (predictor->model, batch, predictor->cache, predictor->failures, error);
 
   if (!probabilities)
     return FALSE;
@@ -112,7 +114,7 @@ predict_inputs (Predictor *predictor, const MtOptions *options, size_t longest, 
 
   return mt_draft_spares (predictor->draft, model->spec->data.labels, error) &&
          mt_feed (&feed, (const char *const *) options->arguments + 1, error) &&
-         finish (predictor, options, error);
+         (options->helping || finish (predictor, options, error));
 }
 
 gboolean
@@ -129,13 +131,16 @@ mt_command_predict (const MtOptions *options, GError **error)
   if (!longest)
     return FALSE;
 
+  g_autoptr (MtCache) cache = options->slurm ? mt_options_cache (options) : NULL;
   g_autoptr (MtDraft) draft =
-      mt_draft_open (options->out, (const char *const *) options->arguments, error);
+      mt_draft_open (mt_options_out (options), (const char *const *) options->arguments, error);
   g_autoptr (MtHeatmaps) heatmaps =
-      draft && options->heatmaps ? mt_heatmaps_new (model, options->heatmaps, options->tile, error)
-                                 : NULL;
+      draft && options->heatmaps
+          ? mt_heatmaps_new (model, cache, options->helping ? NULL : options->heatmaps,
+                             options->tile, error)
+          : NULL;
 
-  return draft && (heatmaps || !options->heatmaps) &&
-         predict_inputs (&(Predictor){ model, draft, .heatmaps = heatmaps }, options, longest,
-                         error);
+  return draft && (heatmaps || !options->heatmaps) && mt_slurm_spread (options, error) &&
+         predict_inputs (&(Predictor){ model, cache, draft, .heatmaps = heatmaps }, options,
+                         longest, error);
 }

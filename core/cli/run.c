@@ -28,13 +28,13 @@ mt_command_run (const MtOptions *options, GError **error)
   g_auto (MtJob) job = { 0 };
 
   if (!mt_job_read_pipeline (&job, options, TRUE, error) ||
-      !mt_report_check_folder (folder, error) ||
+      !(options->helping || mt_report_check_folder (folder, error)) ||
       !mt_job_read_data (&job, options, MT_JOB_EVALUATES, error))
     return FALSE;
 
   g_autoptr (MtResults) results = mt_study (job.run, job.spec, job.splits, error);
-  if (!results)
-    return FALSE;
+  if (!results || options->helping)
+    return results != NULL;
   results->wall_seconds = (double) (g_get_monotonic_time () - started) / G_USEC_PER_SEC;
   return mt_report (results, folder, error) && check_all_finished (results, error);
 }

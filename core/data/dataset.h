@@ -39,6 +39,11 @@ mt_sample_pixels (const MtSample *sample)
   return sample->box.width * sample->box.height;
 }
 
+typedef struct {
+  guint32 *samples; /* ascending */
+  size_t count;
+} MtSet;
+
 /* What every sample of some data is, and so what a model of it takes. */
 typedef struct {
   MtFlow flow;     /* images, files of descriptors, or rows of a table */
@@ -120,6 +125,7 @@ MtImage *mt_dataset_load (const MtDataset *dataset, size_t sample, GError **erro
 /* Any thread. Any image, to be read in parts. */
 struct MtCanvas *mt_dataset_open_canvas (const MtDataset *dataset, size_t sample, GError **error);
 
-/* Calls @body for every sample: in parallel, and then for one tiled sample after another, since
- * their tiles keep all threads busy. */
-void mt_dataset_for_each (const MtDataset *dataset, MtLoopBody body, void *data);
+/* Calls @body for the @chosen samples, or with NULL for all: in parallel, and then for one tiled
+ * sample after another, since their tiles keep all threads busy. */
+void mt_dataset_for_each (const MtDataset *dataset, const MtSet *chosen, MtLoopBody body,
+                          void *data);

@@ -1,4 +1,5 @@
 #include "data/feed.h"
+#include "base/team.h"
 #include "data/decode.h"
 #include "data/listing.h"
 #include "data/source.h"
@@ -25,8 +26,8 @@ take_batch (const MtFeed *feed, MtSource *all, guint *next, MtSource *batch)
 {
   guint first = *next;
 
-  for (size_t bytes = 0;
-       *next < all->entries->len && *next - first < feed->batch_size && bytes < BATCH_FILE_BYTES;
+  for (size_t bytes = 0; *next < all->entries->len && *next - first < feed->batch_size &&
+                         (bytes < BATCH_FILE_BYTES || mt_team_is_joined ());
        ++*next) {
     MtEntry *entry = mt_entry (all->entries, *next);
     struct stat status;

@@ -108,24 +108,31 @@ mt_dataset_load (const MtDataset *dataset, size_t index, GError **error)
 
 typedef struct {
   const MtDataset *dataset;
+  const MtSet *chosen;
   MtLoopBody body;
   void *data;
 } Loop;
 
 static void
-call_unless_tiled (size_t sample, void *data)
+call_unless_tiled (size_t index, void *data)
 {
   const Loop *loop = data;
+  size_t sample = loop->chosen ? loop->chosen->samples[index] : index;
 
   if (!loop->dataset->samples[sample].tiled)
     loop->body (sample, loop->data);
 }
 
 void
-mt_dataset_for_each (const MtDataset *dataset, MtLoopBody body, void *data)
+mt_dataset_for_each (const MtDataset *dataset, const MtSet *chosen, MtLoopBody body, void *data)
 {
-  mt_parallel_for (dataset->n_samples, call_unless_tiled, &(Loop){ dataset, body, data });
-  for (size_t i = 0; i < dataset->n_samples; i++)
-    if (dataset->samples[i].tiled)
-      body (i, data);
+  size_t count = chosen ? chosen->count : dataset->n_samples;
+
+  mt_parallel_for (count, call_unless_tiled, &(Loop){ dataset, chosen, body, data });
+  for (size_t i = 0; i < count; i++) {
+    size_t sample = chosen ? chosen->samples[i] : i;
+
+    if (dataset->samples[sample].tiled)
+      body (sample, data);
+  }
 }

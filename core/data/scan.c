@@ -1,4 +1,5 @@
 #include "data/scan.h"
+#include "data/findings.h"
 #include "data/form.h"
 #include "data/listing.h"
 #include "data/load.h"
@@ -10,34 +11,22 @@
 
 enum { READ_BYTES = 1 << 20 };
 
-/* A file's samples: itself, or its objects. They borrow its entry's texts. */
-typedef struct {
-  MtSample sample;
-  GError *unusable;
-} Found;
-
-typedef struct {
-  GArray *found;
-  GError *unreadable;
-  gboolean transparent, coarse, unscaled;
-} Outcome;
-
 typedef struct {
   const MtDataRequest *request;
   MtDataset *dataset;
   GArray *entries;
-  Outcome *outcomes;
+  MtFindings *outcomes;
 } Scan;
 
-static Found *
-add_found (Outcome *outcome, const MtSample *sample)
+static MtFound *
+add_found (MtFindings *outcome, const MtSample *sample)
 {
-  g_array_append_vals (outcome->found, &(Found){ *sample }, 1);
-  return &g_array_index (outcome->found, Found, outcome->found->len - 1);
+  g_array_append_vals (outcome->found, &(MtFound){ *sample }, 1);
+  return &g_array_index (outcome->found, MtFound, outcome->found->len - 1);
 }
 
 static void
-keep_if_usable (const Scan *scan, Found *found, const MtImage *image, MtDigest of_files)
+keep_if_usable (const Scan *scan, MtFound *found, const MtImage *image, MtDigest of_files)
 {
   const MtDataRequest *request = scan->request;
 
@@ -46,14 +35,15 @@ keep_if_usable (const Scan *scan, Found *found, const MtImage *image, MtDigest o
 }
 
 static void
-scan_objects (const Scan *scan, const MtPicture *picture, const MtSample *field, Outcome *outcome)
+scan_objects (const Scan *scan, const MtPicture *picture, const MtSample *field,
+              MtFindings *outcome)
 {
   g_autoptr (GArray) objects =
       mt_objects_list (picture->image, picture->labels, scan->request->spec->margin);
 
   for (guint i = 0; i < objects->len; i++) {
     const MtObject *object = &g_array_index (objects, MtObject, i);
-    Found *found = add_found (outcome, field);
+    MtFound *found = add_found (outcome, field);
     g_autoptr (MtImage) image = mt_object_cut (picture->image, picture->labels, object->label,
                                                object->box, &found->unusable);
 
@@ -105,7 +95,7 @@ digest_tiled (MtSample *sample, const MtCanvas *canvas, const GArray *tiles, GEr
 }
 
 static void
-scan_tiled (const Scan *scan, MtPicture *picture, const MtSample *given, Outcome *outcome)
+scan_tiled (const Scan *scan, MtPicture *picture, const MtSample *given, MtFindings *outcome)
 {
   const MtDataSpec *spec = scan->request->spec;
   g_autoptr (MtCanvas) canvas = mt_canvas_new (picture, given->image, spec, &outcome->unreadable);
@@ -134,7 +124,7 @@ scan_tiled (const Scan *scan, MtPicture *picture, const MtSample *given, Outcome
 }
 
 static void
-scan_picture (const Scan *scan, MtPicture *picture, const MtSample *sample, Outcome *outcome)
+scan_picture (const Scan *scan, MtPicture *picture, const MtSample *sample, MtFindings *outcome)
 {
   outcome->transparent = picture->transparent;
   outcome->coarse = picture->coarse;
@@ -149,7 +139,7 @@ scan_picture (const Scan *scan, MtPicture *picture, const MtSample *sample, Outc
   } else if (picture->labels) {
     scan_objects (scan, picture, sample, outcome);
   } else {
-    Found *found = add_found (outcome, sample);
+    MtFound *found = add_found (outcome, sample);
 
     found->sample.box = mt_picture_box (picture->image);
     found->sample.content = picture->content;
@@ -164,15 +154,15 @@ scan_one (size_t index, void *data)
   const Scan *scan = data;
   const MtDataRequest *request = scan->request;
   const MtSample *sample = &mt_entry (scan->entries, index)->sample;
-  Outcome *outcome = &scan->outcomes[index];
+  MtFindings *outcome = &scan->outcomes[index];
   g_auto (MtPicture) picture = { 0 };
 
-  outcome->found = g_array_sized_new (FALSE, FALSE, sizeof (Found), 1);
+  outcome->found = g_array_sized_new (FALSE, FALSE, sizeof (MtFound), 1);
   if (mt_picture_read (&picture, sample, request->spec, scan->dataset->form.flow == MT_DESCRIPTORS,
                        &outcome->unreadable))
     scan_picture (scan, &picture, sample, outcome);
   for (guint i = 0; request->expected && i < outcome->found->len; i++) {
-    Found *found = &g_array_index (outcome->found, Found, i);
+    MtFound *found = &g_array_index (outcome->found, MtFound, i);
 
     if (!found->unusable)
       mt_form_check (request, &found->sample, &found->unusable);
@@ -206,7 +196,7 @@ take_found (const Scan *scan, GPtrArray *unusable)
     g_autoptr (GArray) all = scan->outcomes[i].found;
 
     for (guint j = 0; j < all->len; j++) {
-      Found *found = &g_array_index (all, Found, j);
+      MtFound *found = &g_array_index (all, MtFound, j);
       g_autoptr (GError) cause = found->unusable;
       MtEntry entry = entry_of (mt_entry (scan->entries, i), &found->sample);
 
@@ -229,7 +219,7 @@ take_notes (const Scan *scan, GPtrArray *unreadable)
   GPtrArray *notes = scan->dataset->notes;
 
   for (guint i = 0; i < scan->entries->len; i++) {
-    const Outcome *outcome = &scan->outcomes[i];
+    const MtFindings *outcome = &scan->outcomes[i];
     const char *name = mt_entry (scan->entries, i)->sample.name;
     g_autoptr (GError) cause = outcome->unreadable;
 
@@ -255,7 +245,7 @@ mt_scan_images (MtDataset *dataset, MtSource *source, const MtDataRequest *reque
 {
   GArray *entries = source->entries;
   guint files = entries->len;
-  g_autofree Outcome *outcomes = g_new0 (Outcome, files);
+  g_autofree MtFindings *outcomes = g_new0 (MtFindings, files);
   g_autoptr (GPtrArray) unreadable = mt_listing_new ();
   g_autoptr (GPtrArray) unusable = mt_listing_new ();
   Scan scan = { request, dataset, entries, outcomes };
@@ -263,7 +253,7 @@ mt_scan_images (MtDataset *dataset, MtSource *source, const MtDataRequest *reque
 
   dataset->form.flow = source->descriptors ? MT_DESCRIPTORS : MT_IMAGES;
   dataset->store = mt_store_new ();
-  mt_parallel_for (files, scan_one, &scan);
+  mt_findings_gather (entries, outcomes, scan_one, &scan);
   take_notes (&scan, unreadable);
   take_found (&scan, unusable);
 

@@ -4,11 +4,6 @@
 #include "data/dataset.h"
 
 typedef struct {
-  guint32 *samples; /* ascending */
-  size_t count;
-} MtSet;
-
-typedef struct {
   MtSet train, validation;
 } MtInnerSplit;
 

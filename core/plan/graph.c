@@ -2,6 +2,7 @@
 #include "evaluate/metrics.h"
 #include "plugin/node.h"
 #include "plugin/registry.h"
+#include "plugin/state.h"
 
 static void
 free_task (void *data)
@@ -173,6 +174,18 @@ add_scoring (MtDigest *digest, const MtGraph *graph, const MtTask *task)
     mt_digest_add_digest (digest, graph->data->digest);
 }
 
+static void
+add_state (MtDigest *digest, const MtState *state)
+{
+  for (size_t i = 0; i < mt_state_length (state); i++) {
+    const MtArray *array = mt_state_at (state, i);
+
+    mt_digest_add_text (digest, array->name);
+    mt_digest_add_number (digest, array->rows);
+    mt_digest_add (digest, array->data, mt_array_bytes (array));
+  }
+}
+
 static MtDigest
 digest_task (const MtGraph *graph, const MtTask *task)
 {
@@ -192,6 +205,8 @@ digest_task (const MtGraph *graph, const MtTask *task)
     mt_digest_add_digest (&digest, task->followers.nodes[i]->digest);
   if (task->config)
     mt_digest_add_digest (&digest, task->config->digest);
+  if (task->given)
+    add_state (&digest, task->given);
   if (task->stage)
     mt_digest_add_digest (&digest, task->stage->digest);
   if (task->members)

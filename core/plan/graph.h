@@ -2,6 +2,7 @@
  * gives that one, which is how variants and folds share work. */
 #pragma once
 
+#include "base/team.h"
 #include "evaluate/splits.h"
 
 /* A set of samples that is fitted on or predicted. */
@@ -53,7 +54,7 @@ struct MtTask {
 
   const MtStep *step; /* for messages */
   const MtConfig *config;
-  MtState *given;   /* a model's, in place of a fit; `count` is its place there */
+  MtState *given;   /* a model's, in place of a fit */
   MtList followers; /* a curve's nodes */
   const MtMembers *members, *targets;
   const MtStage *stage;
@@ -83,6 +84,13 @@ MtTask *mt_graph_task (MtGraph *graph, const MtTask *draft);
 const MtStage *mt_graph_stage (MtGraph *graph, const MtStage *previous, MtTask *fit, int channel);
 const MtMembers *mt_graph_members (MtGraph *graph, const MtSet *set);
 const MtMembers *mt_graph_everyone (MtGraph *graph);
+
+/* Whether a result of this task's kind goes to the cache. A team shares even its trials. */
+static inline gboolean
+mt_task_is_kept (const MtTask *task)
+{
+  return !task->transient || mt_team_is_joined ();
+}
 
 /* Whether a stage gives images, as does the NULL before the first. */
 static inline gboolean

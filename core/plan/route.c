@@ -196,7 +196,7 @@ fit (Route *route, Cursor *at, const MtStep *step)
         route->error ? NULL : route->source (step->class, place, route->model, &route->error);
 
     return add (route, (MtTask){ MT_TASK_FIT, .step = step, .config = config_of (route, step),
-                                 .given = state, .count = place });
+                                 .given = state });
   }
 
   MtTask *task = learn (route, at, step);

@@ -1,12 +1,17 @@
 #include "run/cache.h"
+#include "base/team.h"
 #include "base/text.h"
 #include "run/pack.h"
 #include <errno.h>
+#include <ftw.h>
 #include <glib/gstdio.h>
 #include <string.h>
 #include <utime.h>
 
 #define SUFFIX ".entry"
+#define JOB_PREFIX "job-"
+#define JOB_MARK "members"
+#define JOB_LEASE (7 * G_TIME_SPAN_DAY)
 enum { KEY_LENGTH = 32, TRIMS_PER_LIMIT = 10, BLOCK_BYTES = 512 };
 
 struct MtCache {
@@ -95,7 +100,7 @@ mt_cache_store (MtCache *cache, MtDigest key, const MtState *state)
   g_autoptr (GError) error = NULL;
   size_t size = g_bytes_get_size (bytes);
 
-  if (size > cache->limit)
+  if (size > cache->limit && !mt_team_is_joined ())
     return;
   if (!write_entry (cache, key, bytes, &error) && !g_atomic_int_exchange (&cache->failed, TRUE))
     mt_warn ("the run goes on without adding to the cache: %s", error->message);
@@ -153,9 +158,68 @@ compare_use (const void *a, const void *b)
   return (first > second) - (first < second);
 }
 
+char *
+mt_cache_begin_job (const MtCache *cache, GError **error)
+{
+  g_autofree char *top = g_canonicalize_filename (cache->folder, NULL);
+  g_autofree char *job = g_build_filename (top, JOB_PREFIX "XXXXXX", NULL);
+  g_autofree char *mark = g_mkdir_with_parents (top, 0700) == 0 && g_mkdtemp (job)
+                              ? g_build_filename (job, JOB_MARK, NULL)
+                              : NULL;
+
+  if (mark && g_mkdir (mark, 0777) == 0)
+    return g_steal_pointer (&job);
+  mt_refuse (error, "the cache %s cannot be written: %s; choose a shared folder with --cache", top,
+             g_strerror (errno));
+  return NULL;
+}
+
+static int
+remove_any (const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+  (void) g_remove (path);
+  return 0;
+}
+
+static int
+remove_unless_log (const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+  return g_str_has_suffix (path, ".log") ? 0 : remove_any (path, status, type, walk);
+}
+
+void
+mt_cache_end_job (const char *job, gboolean keep_logs)
+{
+  nftw (job, keep_logs ? remove_unless_log : remove_any, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+/* Its members' signs of life keep the mark's date fresh. */
+static char *
+find_running_job (const MtCache *cache)
+{
+  g_autoptr (GDir) listing = g_dir_open (cache->folder, 0, NULL);
+
+  for (const char *name; listing && (name = g_dir_read_name (listing));) {
+    g_autofree char *mark = g_str_has_prefix (name, JOB_PREFIX)
+                                ? g_build_filename (cache->folder, name, JOB_MARK, NULL)
+                                : NULL;
+    GStatBuf status;
+
+    if (mark && g_stat (mark, &status) == 0 &&
+        g_get_real_time () - status.st_mtime * G_TIME_SPAN_SECOND < JOB_LEASE)
+      return g_path_get_dirname (mark);
+  }
+  return NULL;
+}
+
 gboolean
 mt_cache_trim (const MtCache *cache, guint64 bytes, GError **error)
 {
+  g_autofree char *job = find_running_job (cache);
+
+  if (job)
+    return mt_refuse (
+        error, "a Slurm job is using the cache; wait for it, or if it is over, remove %s", job);
   guint64 total;
   g_autoptr (GArray) entries = list_entries (cache, &total);
 

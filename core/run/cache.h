@@ -18,6 +18,12 @@ gboolean mt_cache_has (const MtCache *cache, MtDigest key);
 MtState *mt_cache_load (const MtCache *cache, MtDigest key);
 void mt_cache_store (MtCache *cache, MtDigest key, const MtState *state);
 
+/* Makes a folder for a job that several machines do. Nothing is evicted until mt_cache_end_job(),
+ * or until the job has given no sign of life for a week. */
+char *mt_cache_begin_job (const MtCache *cache, GError **error);
+/* Removes the job's folder; with @keep_logs, all but its *.log files. */
+void mt_cache_end_job (const char *job, gboolean keep_logs);
+
 typedef struct {
   const char *folder;
   size_t entries;

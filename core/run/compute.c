@@ -242,10 +242,10 @@ compute_preview (MtRun *run, MtWork *work)
 }
 
 /* Other rows are quick to make again, and large. */
-static gboolean
-is_cached (const MtTask *task)
+gboolean
+mt_task_is_cached (const MtTask *task)
 {
-  return !task->transient && task->kind >= MT_TASK_FIT && task->n_inputs;
+  return mt_task_is_kept (task) && task->kind >= MT_TASK_FIT && task->n_inputs;
 }
 
 gboolean
@@ -253,7 +253,7 @@ mt_task_is_stored (const MtRun *run, const MtTask *task)
 {
   if (task->kind == MT_TASK_STREAM)
     return mt_stream_is_stored (run, task);
-  return is_cached (task) && mt_cache_has (run->cache, task->digest);
+  return mt_task_is_cached (task) && mt_cache_has (run->cache, task->digest);
 }
 
 gboolean
@@ -288,7 +288,7 @@ mt_work_compute (MtRun *run, MtWork *work)
   };
 
   computers[work->task->kind](run, work);
-  if (!work->error && is_cached (work->task))
+  if (!work->error && mt_task_is_cached (work->task))
     mt_cache_store (run->cache, work->task->digest, work->state);
 }
 

@@ -3,6 +3,8 @@
 
 #include "run/values.h"
 
+/* Whether its result is one entry of the cache. */
+gboolean mt_task_is_cached (const MtTask *task);
 gboolean mt_task_is_stored (const MtRun *run, const MtTask *task);
 gboolean mt_work_load (MtRun *run, MtWork *work);
 

@@ -27,6 +27,7 @@ struct MtExecutor {
   /* Jobs whose inputs are done, in the order of work. The last two wait for a pass over the
    * images, which starts when nothing else can run, so that as many as possible share it. */
   GSequence *ready, *to_sample, *to_stream;
+  GPtrArray *elsewhere; /* jobs that other members of a team have in hand */
   guint running;
   gint changes;
   size_t fits_wanted, fits_done;
@@ -50,9 +51,12 @@ mt_executor_new (MtRun *run)
 {
   MtExecutor *executor = g_new (MtExecutor, 1);
 
-  *executor =
-      (MtExecutor){ run, g_ptr_array_new_with_free_func (free_job), .ready = g_sequence_new (NULL),
-                    g_sequence_new (NULL), g_sequence_new (NULL) };
+  *executor = (MtExecutor){ run,
+                            g_ptr_array_new_with_free_func (free_job),
+                            .ready = g_sequence_new (NULL),
+                            g_sequence_new (NULL),
+                            g_sequence_new (NULL),
+                            g_ptr_array_new () };
   g_mutex_init (&executor->mutex);
   return executor;
 }
@@ -62,6 +66,7 @@ mt_executor_free (MtExecutor *executor)
 {
   g_ptr_array_unref (executor->jobs);
   g_sequence_free (executor->ready);
+  g_ptr_array_unref (executor->elsewhere);
   g_sequence_free (executor->to_sample);
   g_sequence_free (executor->to_stream);
   g_mutex_clear (&executor->mutex);
@@ -209,27 +214,69 @@ finish (MtExecutor *executor, Job *job)
     release ((Job *) job->work.inputs[i]);
 }
 
+/* FALSE where another member of the team has done it, or is doing it. */
+static gboolean
+compute_unless_taken (MtRun *run, MtWork *work)
+{
+  const MtTask *task = work->task;
+
+  if (!mt_team_is_joined () || !mt_task_is_cached (task)) {
+    mt_work_compute (run, work);
+    return TRUE;
+  }
+  if (!mt_team_claim (task->digest))
+    return FALSE;
+  if (!mt_work_load (run, work))
+    mt_work_compute (run, work);
+  mt_team_release (task->digest);
+  return TRUE;
+}
+
 static void
 run_one (MtExecutor *executor)
 {
   GSequenceIter *first = g_sequence_get_begin_iter (executor->ready);
   Job *job = g_sequence_get (first);
-  gboolean missed = FALSE;
+  gboolean missed = FALSE, taken = FALSE;
 
   g_sequence_remove (first);
   g_mutex_unlock (&executor->mutex);
   if (job->loads)
     missed = !mt_work_load (executor->run, &job->work);
   else if (!job->work.error)
-    mt_work_compute (executor->run, &job->work);
+    taken = !compute_unless_taken (executor->run, &job->work);
   g_mutex_lock (&executor->mutex);
 
   if (missed) {
     job->missed = TRUE;
     job->loads = FALSE;
     want_inputs (executor, job);
+  } else if (taken) {
+    job->loads = TRUE;
+    g_ptr_array_add (executor->elsewhere, job);
+    for (size_t i = 0; i < job->work.task->n_inputs; i++)
+      release ((Job *) job->work.inputs[i]);
   } else {
     finish (executor, job);
+  }
+}
+
+/* A job that nobody holds any more is loaded or, if it is not there, computed after all. */
+static void
+await_team (MtExecutor *executor)
+{
+  g_mutex_unlock (&executor->mutex);
+  mt_team_pause ();
+  g_mutex_lock (&executor->mutex);
+  for (guint i = executor->elsewhere->len; i-- > 0;) {
+    const MtTask *task = ((Job *) executor->elsewhere->pdata[i])->work.task;
+    gboolean stored = mt_task_is_stored (executor->run, task);
+
+    if (!stored && !mt_team_claim (task->digest))
+      continue;
+    if (!stored)
+      mt_team_release (task->digest);
+    enqueue (executor, g_ptr_array_remove_index_fast (executor->elsewhere, i));
   }
 }
 
@@ -270,11 +317,14 @@ work (size_t worker, void *data)
       g_mutex_lock (&executor->mutex);
       continue;
     }
-    if (!ready && g_sequence_is_empty (executor->to_sample) &&
+    /* A pass waits for those too, so that all members make the same one. */
+    gboolean awaits = !ready && executor->elsewhere->len;
+
+    if (!ready && !awaits && g_sequence_is_empty (executor->to_sample) &&
         g_sequence_is_empty (executor->to_stream))
       break;
     executor->running++;
-    (ready ? run_one : run_pass) (executor);
+    (ready ? run_one : awaits ? await_team : run_pass) (executor);
     executor->running--;
     mt_pool_signal (&executor->changes);
   }

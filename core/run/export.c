@@ -63,7 +63,7 @@ export_descriptors (MtRun *run, MtExecutor *executor, const MtStage *last, Forwa
   g_autofree MtTap *taps = g_new0 (MtTap, tree->branches->len);
   taps[leaf->index].sink = &forwarder->sink;
   forwarder->rows.names = (const char *const *) leaf->node->names;
-  for (size_t i = 0; i < run->data->n_samples; i++, forwarder->rows.samples++) {
+  for (size_t i = 0; forwarder->write && i < run->data->n_samples; i++, forwarder->rows.samples++) {
     mt_progress ("writing descriptors", i, run->data->n_samples);
     mt_describe (tree, forwarder->rows.samples[0], 0, taps);
     if (!mt_tree_check (tree, leaf, error))
@@ -92,6 +92,7 @@ mt_export (MtRun *run, const MtVariant *variant, MtExportSink sink, void *data, 
     return FALSE;
 
   g_autoptr (MtMatrix) values = mt_matrix_pick (work->rows->x, order, run->data->n_samples);
-  sink (&(MtExported){ values, (const char *const *) work->rows->names, order }, data);
+  if (sink)
+    sink (&(MtExported){ values, (const char *const *) work->rows->names, order }, data);
   return TRUE;
 }

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef void (*MtExportSink) (const MtExported *rows, void *data);
 
-/* Fits the variant on all samples, so it must have no node that uses labels. */
+/* Fits the variant on all samples, so it must have no node that uses labels. With a NULL @sink it
+ * only fills the cache. */
 gboolean mt_export (MtRun *run, const MtVariant *variant, MtExportSink sink, void *data,
                     GError **error);

@@ -24,6 +24,9 @@ part_of (const MtModel *model, const MtDataset *batch, size_t first, size_t coun
 {
   MtDataset part = *batch;
 
+  mt_digest_add_number (&part.digest, first);
+  mt_digest_add_number (&part.digest, count);
+
   part.samples += first;
   part.n_samples = count;
   part.classes = model->classes;
@@ -36,10 +39,10 @@ part_of (const MtModel *model, const MtDataset *batch, size_t first, size_t coun
 }
 
 static gboolean
-classify (const MtModel *model, const MtDataset *data, float **out, GError **error)
+classify (const MtModel *model, const MtDataset *data, MtCache *cache, float **out, GError **error)
 {
   const MtSpec *spec = model->spec;
-  g_autoptr (MtRun) run = mt_run_new (data, &spec->evaluate, NULL, G_MAXSIZE);
+  g_autoptr (MtRun) run = mt_run_new (data, &spec->evaluate, cache, G_MAXSIZE);
   g_autoptr (MtGraph) graph = mt_graph_new (data, &spec->evaluate, NULL);
   g_autoptr (MtExecutor) executor = mt_executor_new (run);
   const MtTask *task =
@@ -59,7 +62,7 @@ classify (const MtModel *model, const MtDataset *data, float **out, GError **err
 typedef struct {
   const MtModel *model;
   const MtDataset *batch;
-
+  MtCache *cache;
   MtMatrix *out;
   GPtrArray *failures;
 } Prediction;
@@ -72,7 +75,7 @@ predict_range (const Prediction *job, size_t first, size_t count, GError **error
   MtDataset part = part_of (job->model, job->batch, first, count, &table);
   g_autoptr (GError) cause = NULL;
 
-  if (!count || classify (job->model, &part, job->out->row + first, &cause))
+  if (!count || classify (job->model, &part, job->cache, job->out->row + first, &cause))
     return TRUE;
   if (!g_error_matches (cause, MT_ERROR, MT_ERROR_INPUT))
     return mt_first_error (&cause, 1, error);
@@ -85,14 +88,16 @@ predict_range (const Prediction *job, size_t first, size_t count, GError **error
 }
 
 MtMatrix *
-mt_predict (const MtModel *model, const MtDataset *batch, GPtrArray *failures, GError **error)
+mt_predict (const MtModel *model, const MtDataset *batch, MtCache *cache, GPtrArray *failures,
+            GError **error)
 {
   g_autoptr (MtMatrix) out = mt_matrix_new (batch->n_samples, g_strv_length (model->classes));
-  Prediction job = { model, batch, out, failures };
+  Prediction job = { model, batch, cache, out, failures };
 
-  /* A slide goes alone, so that no other's failure makes it start again. */
+  /* Without a cache a slide goes alone, so that no other's failure makes it start again. */
   for (size_t first = 0, end = 1; first < batch->n_samples; first = end++) {
-    while (end < batch->n_samples && !batch->samples[first].tiled && !batch->samples[end].tiled)
+    while (end < batch->n_samples &&
+           (cache || !(batch->samples[first].tiled || batch->samples[end].tiled)))
       end++;
     if (!predict_range (&job, first, end - first, error))
       return NULL;

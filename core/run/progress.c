@@ -6,7 +6,7 @@ enum { BAR_WIDTH = 20, BAR_INTERVAL = G_USEC_PER_SEC / 10, LINE_INTERVAL = 10 * 
 
 typedef struct {
   const char *name;
-  size_t done_at_start;
+  size_t done_at_start, done, total;
   gint64 started;
 } Activity;
 
@@ -58,8 +58,6 @@ show (const Activity *activity, size_t done, size_t total, gint64 now)
 void
 mt_progress (const char *activity, size_t done, size_t total)
 {
-  if (!progress.enabled)
-    return;
 
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&progress.mutex);
   gint64 now = g_get_monotonic_time ();
@@ -70,15 +68,30 @@ mt_progress (const char *activity, size_t done, size_t total)
     *latest = before;
   }
   if (g_strcmp0 (activity, latest->name) != 0 || !done)
-    *latest = (Activity){ activity, done, now };
-  if (now - progress.shown >= (progress.terminal ? BAR_INTERVAL : LINE_INTERVAL))
+    *latest = (Activity){ activity, done, .started = now };
+  latest->done = done;
+  latest->total = total;
+  if (progress.enabled &&
+      now - progress.shown >= (progress.terminal ? BAR_INTERVAL : LINE_INTERVAL))
     show (latest, done, total, now);
+}
+
+char *
+mt_progress_latest (void)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&progress.mutex);
+  const Activity *latest = progress.activities;
+
+  return g_strdup_printf ("%zu %zu %s%s", latest->done, latest->total, progress.heading,
+                          latest->name ? latest->name : "starting");
 }
 
 void
 mt_progress_heading (const char *text)
 {
+  g_mutex_lock (&progress.mutex);
   g_strlcpy (progress.heading, text, sizeof progress.heading);
+  g_mutex_unlock (&progress.mutex);
 }
 
 void

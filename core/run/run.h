@@ -27,5 +27,23 @@ MtRun *mt_run_new (const MtDataset *data, const MtEvaluateSpec *evaluate, MtCach
 void mt_run_free (MtRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtRun, mt_run_free)
 
+static inline const MtChunk *
+mt_run_chunk (const MtRun *run, size_t i)
+{
+  return &g_array_index (run->chunks, MtChunk, i);
+}
+
+/* A pass over the images, which a team shares chunk by chunk. */
+typedef struct {
+  MtDigest key; /* of all that decides its results, but the chunk */
+  gboolean (*fetch) (size_t chunk, void *data);
+  MtLoopBody visit; /* a sample */
+  MtLoopBody share; /* a chunk that was visited here; or NULL */
+  const char *activity;
+  void *data;
+} MtPass;
+
+void mt_run_pass (const MtRun *run, const MtPass *pass);
+
 /* Adds to a node class's totals. Any thread. */
 void mt_run_count (MtRun *run, MtNodeTime more);

@@ -4,7 +4,7 @@
 #include "base/pool.h"
 #include "plugin/node.h"
 #include "run/draw.h"
-#include "run/progress.h"
+#include "run/pack.h"
 
 /* What is drawn from one extractor. Each array has an entry for every sample of the data. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   MtTree *tree;
   GArray *pools; /* one for each branch; a preprocessor's is empty */
-  gint done;
+  MtDigest key;
 } Pass;
 
 static void
@@ -37,7 +37,58 @@ sample_image (size_t sample, void *data)
     pool->drawn[sample] = mt_draw (run->data, sample, branch, random, pool->quotas[sample], &error);
     mt_tree_record (pass->tree, branch, sample, mt_pool_clock () - started, error);
   }
-  mt_progress ("sampling descriptors", g_atomic_int_add (&pass->done, 1) + 1, run->data->n_samples);
+}
+
+static MtDigest
+chunk_key (const Pass *pass, size_t chunk)
+{
+  MtDigest key = pass->key;
+
+  mt_digest_add_number (&key, chunk);
+  return key;
+}
+
+/* An array for each pool and sample that has a quota, in that order. */
+static void
+share_chunk (size_t index, void *data)
+{
+  const Pass *pass = data;
+  const MtChunk *chunk = mt_run_chunk (pass->tree->run, index);
+  g_autoptr (MtState) all = mt_state_new ();
+  g_autoptr (GBytes) outlived = g_bytes_new_static ("", 1);
+
+  for (guint i = 0; i < pass->pools->len; i++) {
+    const Pool *pool = &g_array_index (pass->pools, Pool, i);
+
+    for (size_t sample = chunk->first; sample < chunk->first + chunk->count; sample++)
+      if (pool->drawn[sample])
+        mt_state_borrow (all, mt_state_at (pool->drawn[sample], 0), outlived);
+      else if (pool->quotas[sample])
+        return;
+  }
+
+  g_autoptr (GBytes) bytes = mt_state_pack (all, chunk_key (pass, index));
+
+  mt_team_put (chunk_key (pass, index), bytes);
+}
+
+static gboolean
+fetch_chunk (size_t index, void *data)
+{
+  const Pass *pass = data;
+  const MtChunk *chunk = mt_run_chunk (pass->tree->run, index);
+  g_autoptr (GBytes) bytes = mt_team_get (chunk_key (pass, index));
+  g_autoptr (MtState) all = bytes ? mt_state_unpack (bytes, chunk_key (pass, index)) : NULL;
+  size_t next = 0;
+
+  for (guint i = 0; all && i < pass->pools->len; i++) {
+    const Pool *pool = &g_array_index (pass->pools, Pool, i);
+
+    for (size_t sample = chunk->first; sample < chunk->first + chunk->count; sample++)
+      if (pool->quotas[sample])
+        mt_state_borrow (pool->drawn[sample] = mt_state_new (), mt_state_at (all, next++), bytes);
+  }
+  return all != NULL;
 }
 
 /* Equally many for each member; a seeded choice of them gives one more. */
@@ -122,8 +173,11 @@ mt_sample_pass (MtRun *run, MtWork *const *works, size_t count)
   /* Half of the budget: the fits that follow need room of their own. */
   for (size_t bytes = 0; taken < count && bytes <= run->memory / 2; taken++)
     bytes += enrol (&pass, works[taken], &branches[taken]);
-  mt_progress ("sampling descriptors", 0, run->data->n_samples);
-  mt_dataset_for_each (run->data, sample_image, &pass);
+  pass.key = run->data->digest;
+  for (size_t i = 0; i < taken; i++)
+    mt_digest_add_digest (&pass.key, works[i]->task->digest);
+  mt_run_pass (run, &(MtPass){ pass.key, fetch_chunk, sample_image, share_chunk,
+                               "sampling descriptors", &pass });
 
   for (size_t i = 0; i < taken; i++) {
     if (!branches[i] || !mt_tree_check (tree, branches[i], &works[i]->error))

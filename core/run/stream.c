@@ -1,7 +1,6 @@
 #include "run/stream.h"
 #include "run/describe.h"
 #include "run/pack.h"
-#include "run/progress.h"
 
 /* A task's vectors for one chunk. */
 typedef struct {
@@ -28,21 +27,15 @@ typedef struct {
   size_t n_outputs;
   guint32 *chunk_of; /* for each sample */
   ChunkProgress *chunks;
-  gint done;
-} Pass;
 
-static const MtChunk *
-chunk_at (const MtRun *run, size_t i)
-{
-  return &g_array_index (run->chunks, MtChunk, i);
-}
+} Pass;
 
 static MtDigest
 part_key (const MtRun *run, const MtTask *task, size_t chunk)
 {
   MtDigest key = task->digest;
 
-  mt_digest_add_digest (&key, chunk_at (run, chunk)->digest);
+  mt_digest_add_digest (&key, mt_run_chunk (run, chunk)->digest);
   return key;
 }
 
@@ -71,7 +64,7 @@ join_parts (const MtRun *run, const MtTask *task, Part *parts)
     g_ptr_array_add (rows->states, parts[i].state);
     rows->x->cols = array->cols;
     for (size_t j = 0; j < array->rows; j++)
-      rows->x->row[j % versions * samples + chunk_at (run, i)->first + j / versions] =
+      rows->x->row[j % versions * samples + mt_run_chunk (run, i)->first + j / versions] =
           (float *) array->data + j * array->cols;
   }
   g_free (parts);
@@ -105,18 +98,38 @@ mt_stream_load (const MtRun *run, const MtTask *task)
   return join_parts (run, task, loading.parts);
 }
 
+static gboolean
+has_part (const Pass *pass, const Output *output, size_t chunk)
+{
+  if (!output->parts[chunk].state)
+    load_part (chunk, &(Loading){ pass->run, output->work->task, output->parts });
+  return output->parts[chunk].state != NULL;
+}
+
+/* An output that has failed here has failed for every member, and none will store it. */
+static gboolean
+fetch_chunk (size_t chunk, void *data)
+{
+  const Pass *pass = data;
+
+  for (size_t i = 0; i < pass->n_outputs; i++)
+    if (mt_tree_check (pass->tree, pass->outputs[i].leaf, NULL) &&
+        !has_part (pass, &pass->outputs[i], chunk))
+      return FALSE;
+  return TRUE;
+}
+
 static void
 begin_part (const Pass *pass, const Output *output, size_t chunk)
 {
   const MtNode *node = output->leaf->node;
   Part *part = &output->parts[chunk];
 
-  load_part (chunk, &(Loading){ pass->run, output->work->task, output->parts });
-  if (part->state)
+  if (has_part (pass, output, chunk))
     return;
 
   /* Not zeroed, so that each page is first touched by the thread that fills it. */
-  size_t rows = chunk_at (pass->run, chunk)->count * (output->work->task->count + 1);
+  size_t rows = mt_run_chunk (pass->run, chunk)->count * (output->work->task->count + 1);
   part->to_fill = mt_alloc (rows, node->cols * sizeof (float));
 
   g_autoptr (GBytes) owner = g_bytes_new_take (part->to_fill, rows * node->cols * sizeof (float));
@@ -135,14 +148,14 @@ end_part (const Pass *pass, const Output *output, size_t chunk)
 
   if (!part->to_fill || !mt_tree_check (pass->tree, output->leaf, NULL))
     return;
-  if (!task->transient)
+  if (mt_task_is_kept (task))
     mt_cache_store (pass->run->cache, part_key (pass->run, task, chunk), part->state);
   if (output->spills) {
     g_autoptr (MtState) in_memory = part->state;
     GError *error = NULL;
 
     part->state = mt_state_spill (in_memory, &error);
-    mt_tree_record (pass->tree, output->leaf, chunk_at (pass->run, chunk)->first, 0, error);
+    mt_tree_record (pass->tree, output->leaf, mt_run_chunk (pass->run, chunk)->first, 0, error);
   }
 }
 
@@ -150,7 +163,7 @@ end_part (const Pass *pass, const Output *output, size_t chunk)
 static gboolean
 describe_copy (const Pass *pass, size_t sample, size_t copy)
 {
-  size_t chunk = pass->chunk_of[sample], row = sample - chunk_at (pass->run, chunk)->first;
+  size_t chunk = pass->chunk_of[sample], row = sample - mt_run_chunk (pass->run, chunk)->first;
   g_autofree MtTap *taps = g_new0 (MtTap, pass->tree->branches->len);
   gboolean more = FALSE;
 
@@ -186,8 +199,6 @@ stream_image (size_t sample, void *data)
   if (g_atomic_int_dec_and_test (&progress->unfinished))
     for (size_t i = 0; i < pass->n_outputs; i++)
       end_part (pass, &pass->outputs[i], chunk);
-  mt_progress ("describing images", g_atomic_int_add (&pass->done, 1) + 1,
-               pass->run->data->n_samples);
 }
 
 static size_t
@@ -224,12 +235,15 @@ mt_stream_pass (MtRun *run, MtWork *const *works, size_t count)
   size_t taken = enrol (&pass, works, count);
 
   for (guint i = 0; i < run->chunks->len; i++) {
-    chunks[i].unfinished = (gint) chunk_at (run, i)->count;
-    for (size_t j = 0; j < chunk_at (run, i)->count; j++)
-      chunk_of[chunk_at (run, i)->first + j] = i;
+    chunks[i].unfinished = (gint) mt_run_chunk (run, i)->count;
+    for (size_t j = 0; j < mt_run_chunk (run, i)->count; j++)
+      chunk_of[mt_run_chunk (run, i)->first + j] = i;
   }
-  mt_progress ("describing images", 0, run->data->n_samples);
-  mt_dataset_for_each (run->data, stream_image, &pass);
+  MtDigest key = run->data->digest;
+
+  for (size_t i = 0; i < pass.n_outputs; i++)
+    mt_digest_add_digest (&key, outputs[i].work->task->digest);
+  mt_run_pass (run, &(MtPass){ key, fetch_chunk, stream_image, NULL, "describing images", &pass });
   for (size_t i = 0; i < pass.n_outputs; i++) {
     outputs[i].work->rows = join_parts (run, outputs[i].work->task, outputs[i].parts);
     mt_tree_check (tree, outputs[i].leaf, &outputs[i].work->error);
