@@ -75,7 +75,7 @@ unpack_file (GVariant *packed, const MtSample *own, MtFindings *file)
                  &file->unscaled, &samples);
   file->unreadable = unpack_error (message, code);
   file->found = g_array_new (FALSE, FALSE, sizeof (MtFound));
-  while (g_variant_iter_loop (samples, "(@ay^&ay)", &sample, &message)) {
+  while (g_variant_iter_next (samples, "(@ay^&ay)", &sample, &message)) {
     MtFound found = { .unusable = unpack_error (message, MT_ERROR_INPUT) };
 
     memcpy (&found.sample, g_variant_get_data (sample),
@@ -85,6 +85,7 @@ unpack_file (GVariant *packed, const MtSample *own, MtFindings *file)
     found.sample.mask = own->mask;
     found.sample.stored.offset = -1;
     g_array_append_val (file->found, found);
+    g_variant_unref (sample);
   }
 }
 

@@ -38,3 +38,8 @@ check_PROGRAMS += tests/core/refusals
 tests_core_refusals_SOURCES = tests/core/refusals.c
 tests_core_refusals_CPPFLAGS = $(test_cppflags)
 tests_core_refusals_LDADD = $(test_libs)
+
+check_PROGRAMS += tests/core/slurm
+tests_core_slurm_SOURCES = tests/core/slurm.c
+tests_core_slurm_CPPFLAGS = $(test_cppflags)
+tests_core_slurm_LDADD = $(test_libs)
