@@ -1,6 +1,6 @@
 # Dense SIFT, Fisher vectors and a linear SVM, with the settings of the Fisher-vector paper.
 #
-#   microtome run pipelines/fisher.yaml IMAGES --out results
+#   microtome run fisher IMAGES --out results
 pipeline:
   - dsift: {bins: [4, 6, 8, 10, 12], step: 2}
   - pca: {dims: 64}

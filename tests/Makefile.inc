@@ -18,3 +18,4 @@ include tests/encoders/Makefile.inc
 include tests/reducers/Makefile.inc
 include tests/classifiers/Makefile.inc
 include tests/selectors/Makefile.inc
+include tests/plugins/Makefile.inc

@@ -206,5 +206,10 @@ mt_schema_text (void)
   with_member (sections, "data", add_table (new_settings (), mt_data_params, NULL));
   with_member (sections, "evaluate", add_table (new_settings (), mt_evaluate_params, NULL));
   json_node_take_object (root, with_member (schema, "definitions", make_definitions ()));
-  return json_to_string (root, TRUE);
+
+  /* json-glib 1.6 spells 1e+30 as 1e+30.0, which is no JSON. */
+  g_autoptr (GRegex) misspelt = g_regex_new ("(e[+-]\\d+)\\.0(?=,?$)", G_REGEX_MULTILINE, 0, NULL);
+  g_autofree char *text = json_to_string (root, TRUE);
+
+  return g_regex_replace (misspelt, text, -1, 0, "\\1", 0, NULL);
 }

@@ -1,6 +1,6 @@
 # Figure 4 of the Fisher-vector paper: what each part of DDR adds.
 #
-#   microtome run pipelines/fisher-paper/ablations.yaml IMAGES --out results
+#   microtome run fisher-paper/ablations IMAGES --out results
 pipeline:
   - compare: [dsift, dbn]
   - pca: {dims: 64}

@@ -1,6 +1,6 @@
 # Table 1 of the Fisher-vector paper: two local descriptors, each with three encodings.
 #
-#   microtome run pipelines/fisher-paper/encodings.yaml IMAGES --out results
+#   microtome run fisher-paper/encodings IMAGES --out results
 pipeline:
   - compare: [dsift, dbn]
   - pca: {dims: 64}

@@ -1,6 +1,6 @@
 # The Fisher-vector paper finds a linear SVM better than other kernels after DDR.
 #
-#   microtome run pipelines/fisher-paper/kernels.yaml IMAGES --out results
+#   microtome run fisher-paper/kernels IMAGES --out results
 pipeline:
   - compare: [dsift, dbn]
   - pca: {dims: 64}

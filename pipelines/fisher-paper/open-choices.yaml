@@ -1,7 +1,7 @@
 # What the Fisher-vector paper leaves open, chosen inside each training part: the start and the
 # length of DDR's descent, the SVM's cost, and whether SIFT is square-rooted.
 #
-#   microtome run pipelines/fisher-paper/open-choices.yaml IMAGES --out results
+#   microtome run fisher-paper/open-choices IMAGES --out results
 pipeline:
   - compare:
       dsift: dsift

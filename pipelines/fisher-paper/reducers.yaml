@@ -1,6 +1,6 @@
 # Figure 3 of the Fisher-vector paper: ways to reduce Fisher vectors.
 #
-#   microtome run pipelines/fisher-paper/reducers.yaml IMAGES --out results
+#   microtome run fisher-paper/reducers IMAGES --out results
 pipeline:
   - compare: [dsift, dbn]
   - pca: {dims: 64}

@@ -1,7 +1,7 @@
 # DDR's h, p and q chosen by 10-fold cross-validation inside each training part, as the
 # Fisher-vector paper chose them.
 #
-#   microtome run pipelines/fisher-paper/tuned.yaml IMAGES --out results
+#   microtome run fisher-paper/tuned IMAGES --out results
 pipeline:
   - compare: [dsift, dbn]
   - pca: {dims: 64}

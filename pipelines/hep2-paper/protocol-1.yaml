@@ -1,6 +1,6 @@
 # Protocol 1 of the HEp-2 paper: 40% training, 30% validation and 30% test, in four random trials.
 #
-#   microtome run pipelines/hep2-paper/protocol-1.yaml CELLS --out results
+#   microtome run hep2-paper/protocol-1 CELLS --out results
 #
 # For the 932 texture features, put texture in place of class-specific. To keep each specimen on one
 # side of the splits, add --set evaluate.groups=honour.

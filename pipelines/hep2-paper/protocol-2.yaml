@@ -1,6 +1,6 @@
 # Protocol 2 of the HEp-2 paper: five folds, with a fifth of each training part for validation.
 #
-#   microtome run pipelines/hep2-paper/protocol-2.yaml CELLS --out results
+#   microtome run hep2-paper/protocol-2 CELLS --out results
 #
 # For the 932 texture features, put texture in place of class-specific. To keep each specimen on one
 # side of the splits, add --set evaluate.groups=honour.
