@@ -1,5 +1,6 @@
 # Installed under $(pkgdatadir)/pipelines.
 nobase_dist_pkgdata_DATA += \
+	pipelines/cells.yaml pipelines/table.yaml pipelines/tissue.yaml \
 	pipelines/demo.yaml pipelines/fisher.yaml \
 	pipelines/fisher-paper/ablations.yaml pipelines/fisher-paper/encodings.yaml \
 	pipelines/fisher-paper/kernels.yaml pipelines/fisher-paper/open-choices.yaml \
