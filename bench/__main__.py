@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench import machine
 from bench.harness import Bench, Row
-from bench.suites import cells, fisher, nodes, reducers, scaling, selection, sharing, tuning
+from bench.suites import cells, fisher, models, nodes, reducers, scaling, selection, sharing, tuning
 
 SUITES: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "fisher": fisher.against_numpy,
@@ -23,6 +23,9 @@ SUITES: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "selection": selection.run,
     "features": cells.features,
     "protocol": cells.protocol,
+    "predict": models.prediction,
+    "slide": models.slide,
+    "table": models.table,
 }
 
 DATA_HELP = """holds ucsb/images.csv, hep2/cells.csv and kather/tiles.csv (manifests with the

@@ -11,7 +11,8 @@ EXTRA_DIST += \
 	bench/peers/vlfeat.py bench/suites/__init__.py bench/suites/fisher.py \
 	bench/suites/nodes.py bench/suites/reducers.py bench/suites/scaling.py \
 	bench/suites/sharing.py bench/suites/tuning.py bench/peers/cell_features.py \
-	bench/peers/ranger.R bench/peers/tabular.py bench/suites/cells.py bench/suites/selection.py
+	bench/peers/ranger.R bench/peers/tabular.py bench/suites/cells.py bench/suites/selection.py \
+	bench/mosaic.py bench/peers/read_table.py bench/suites/models.py
 
 noinst_PROGRAMS += scripts/demo-images
 scripts_demo_images_SOURCES = scripts/demo-images.c

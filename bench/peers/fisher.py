@@ -1,14 +1,17 @@
 """Dense SIFT, PCA, Fisher vectors and a linear SVM, cross-validated, with the paper's settings.
 
-Usage: python -m bench.peers.fisher numpy|vlfeat MANIFEST
+Usage: python -m bench.peers.fisher numpy|vlfeat|encode MANIFEST
 
 The manifest has the columns image, label and fold, and may have mask. Both engines take dense
 SIFT from VLFeat, once for all folds, and fit PCA and the mixture in each fold. `vlfeat` uses
-VLFeat's mixture and encoder too; `numpy` replaces them with faster matrix products.
+VLFeat's mixture and encoder too; `numpy` replaces them with faster matrix products. `encode` times only
+the encoding of every image, by one `numpy` encoder.
 """
 
+import json
 import multiprocessing
 import sys
+import time
 from collections.abc import Callable
 from math import ceil
 from pathlib import Path
@@ -89,7 +92,7 @@ def draw_sample(image: int) -> Array:
 
 def fit_encoder(fold: int) -> NumpyEncoder | VlfeatEncoder:
     sample = np.vstack([samples[image] for image in splits[fold][0]])
-    return NumpyEncoder(sample) if engine == "numpy" else VlfeatEncoder(sample)
+    return VlfeatEncoder(sample) if engine == "vlfeat" else NumpyEncoder(sample)
 
 
 def encode(image: int) -> Array:
@@ -117,8 +120,13 @@ def predict(fold: int) -> Array:
 
 engine, manifest = sys.argv[1:]
 rows = read_rows(Path(manifest))
-splits = common.splits_of(rows)
+everyone = np.arange(len(rows))
+splits = [(everyone, everyone)] if engine == "encode" else common.splits_of(rows)
 samples: list[Array] = on_all_cores(draw_sample, len(rows))
 encoders: list[NumpyEncoder | VlfeatEncoder] = on_all_cores(fit_encoder, len(splits))
+started = time.perf_counter()
 vectors: list[Array] = on_all_cores(encode, len(rows))
-common.print_scores(rows, on_all_cores(predict, len(splits)))
+if engine == "encode":
+    print(json.dumps({"seconds": time.perf_counter() - started}))
+else:
+    common.print_scores(rows, on_all_cores(predict, len(splits)))
