@@ -113,7 +113,7 @@ encode (const MtNode *node, const MtMatrix *rows, size_t sample, MtDigest *diges
   static const size_t counts[ENCODED_SAMPLES] = { 0, 1, 40, 255, 256, 600 };
   g_autofree void *sums = new_sums (node);
 
-  accumulate_rows (node, sums, rows, sample, sample + counts[sample]);
+  accumulate_rows (node, sums, rows, sample, sample + counts[sample % ENCODED_SAMPLES]);
 
   g_autoptr (MtMatrix) out = finish_sums (node, sums, digest, error);
 
@@ -297,10 +297,10 @@ run_batch (size_t batch, void *data)
   MtDigest *digests = exercise->digests + first;
   GError **error = &exercise->errors[batch];
 
-  if (class->kind == MT_PREPROCESSOR)
-    preprocess (node, samples->images->pdata[first], digests, error);
-  else if (class->kind == MT_EXTRACTOR)
-    (class->extract ? describe : measure) (node, samples->images->pdata[first], digests, error);
+  if (samples->images)
+    (class->extract   ? describe
+     : class->measure ? measure
+                      : preprocess) (node, samples->images->pdata[first], digests, error);
   else if (class->kind == MT_ENCODER)
     encode (node, samples->rows, first, digests, error);
   else

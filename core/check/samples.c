@@ -33,7 +33,7 @@ paint_row (const MtRecipe *recipe, size_t index, size_t y, MtImage *image, float
   static const double haematoxylin[] = { 0.65, 0.70, 0.29 }, eosin[] = { 0.07, 0.99, 0.11 };
   double pitch = 0.25 * (double) (1 + index % recipe->classes), phase = (double) index;
 
-  for (size_t c = 0; c < image->channels; c++) {
+  for (size_t c = 0; c < MIN (image->channels, G_N_ELEMENTS (eosin)); c++) {
     MtRandom random = mt_random_stream (index, y);
 
     for (size_t x = 0; x < image->width; x++) {

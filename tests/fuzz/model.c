@@ -48,7 +48,7 @@ predict_one (const MtModel *model, GError **error)
   else
     store_image (&data);
 
-  g_autoptr (MtMatrix) probabilities = mt_predict (model, &data, failures, error);
+  g_autoptr (MtMatrix) probabilities = mt_predict (model, &data, NULL, failures, error);
 
   mt_store_free (data.store);
   return probabilities && mt_listing_check (failures, error, "not classified");

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Starts a test script in an empty folder, with the built microtome as the only one that it sees.
 set -euo pipefail
+# shellcheck disable=SC2034 # used by the scripts that source this file
 source_dir=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 build_dir=$PWD
 scratch=$(mktemp -d -t microtome-test-XXXXXX)
