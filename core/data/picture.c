@@ -134,6 +134,7 @@ read_file (MtPicture *picture, MtReading reading, gboolean descriptors, MtImage 
 static MtBox
 extent_of (const MtImage *image, const MtSlide *slide)
 {
+  g_assert (image || slide);
   return image ? mt_picture_box (image)
                : (MtBox){ 0, 0, slide->levels[0].width, slide->levels[0].height };
 }

@@ -39,7 +39,8 @@ assert_one_to_four (const char *settings)
   g_autoptr (MtImage) image = mt_dataset_load (data, 0, NULL);
 
   ck_assert (data->form.flow == MT_DESCRIPTORS && image->width == 2 && image->height == 2);
-  ck_assert_mem_eq (image->pixels, ((float[]){ 1, 2, 3, 4 }), 4 * sizeof (float));
+  for (int i = 0; i < 4; i++)
+    ck_assert_float_eq (((const float *) image->pixels)[i], (float) i + 1);
 }
 
 START_TEST (every_type_and_order_gives_the_same_matrix)

@@ -74,6 +74,17 @@ START_TEST (a_doubtful_join_is_refused)
 }
 END_TEST
 
+START_TEST (an_outside_test_set_may_bring_its_own)
+{
+  g_free (prepare (&(Case){ "code,label\nu,a\nv,b\n", "" }));
+  write_text ("test.csv", "code,label,x\nw,b,1.25\nz,a,0.25\n");
+  write_text ("p.yaml", "data: {path: t.csv, id: code, labels: sheet.csv, ignore: [number]}\n"
+                        "pipeline: [knn: {k: 1}]\nevaluate: {test: test.csv}");
+  microtome (0, "run p.yaml");
+  assert_column ("results/predictions.csv", "label", "b|a");
+}
+END_TEST
+
 Suite *
 test_suite (void)
 {
@@ -82,5 +93,6 @@ test_suite (void)
 
   tcase_add_loop_test (tcase, samples_get_their_labels, 0, G_N_ELEMENTS (joins));
   tcase_add_loop_test (tcase, a_doubtful_join_is_refused, 0, G_N_ELEMENTS (faults));
+  tcase_add_test (tcase, an_outside_test_set_may_bring_its_own);
   return suite;
 }

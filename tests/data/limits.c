@@ -7,14 +7,19 @@
 #include <zlib.h>
 
 static void
-assert_quickly_refused (const char *command, const char *message)
+cap_memory (void)
 {
   /* The sanitizer reserves terabytes. */
 #ifndef __SANITIZE_ADDRESS__
   microtome_cap (RLIMIT_DATA, 512 << 20);
 #endif
+}
+
+static void
+assert_quickly_refused (const char *command, const char *message)
+{
+  cap_memory ();
   microtome_cap (RLIMIT_CPU, 10);
-  g_setenv ("OPENBLAS_NUM_THREADS", "1", TRUE);
   assert_contains (microtome (2, "%s --jobs 1 --no-cache", command), message);
 }
 
@@ -61,6 +66,17 @@ START_TEST (too_many_columns_for_a_selector_without_labels)
   write_table ("t.csv", (TableShape){ 10, 16385 });
   write_text ("p.yaml", "pipeline: [inffs: {keep: 5}, knn]");
   assert_quickly_refused ("run p.yaml t.csv", "the limit is 16384");
+}
+END_TEST
+
+/* The two images have 1.4 million descriptors, which would take over 700 MB. */
+START_TEST (descriptors_need_not_fit_in_memory)
+{
+  write_stripes ("d", 1, 400);
+  write_text ("p.yaml", "pipeline: [dsift: {step: 1}, bow: {words: 2, sample: 1000}]");
+  cap_memory ();
+  microtome (0, "features p.yaml d --out f.csv --jobs 1 --no-cache");
+  assert_column ("f.csv", "id", "across/0.png|down/0.png");
 }
 END_TEST
 
@@ -152,5 +168,6 @@ test_suite (void)
   tcase_add_test (tcase, too_many_columns_for_a_selector_without_labels);
   tcase_add_loop_test (tcase, a_header_that_claims_too_much, 0, G_N_ELEMENTS (claims));
   tcase_add_test (tcase, too_large_a_label);
+  tcase_add_test (tcase, descriptors_need_not_fit_in_memory);
   return suite;
 }

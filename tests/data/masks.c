@@ -138,6 +138,18 @@ START_TEST (objects_have_their_centroids_in_predictions)
 }
 END_TEST
 
+START_TEST (a_changed_mask_is_never_stale)
+{
+  write_text ("p.yaml", "data: {path: d}\npipeline: [intensity]");
+  for (int second = FALSE; second <= TRUE; second++) {
+    save_field ("d/f", plain, 1 + second, 2 - second);
+    microtome (0, "features p.yaml --out f.csv --cache cache --set data.%s",
+               _i ? "objects=true" : "mask_label=1");
+    ck_assert_double_eq_tol (csv_number ("f.csv", "mean", 0), second ? 0.8 : 0.4, 1e-6);
+  }
+}
+END_TEST
+
 START_TEST (an_absent_label_lists_those_present)
 {
   save_field ("d/a/1", plain, 3, 700);
@@ -197,5 +209,6 @@ test_suite (void)
   tcase_add_test (tcase, an_absent_label_lists_those_present);
   tcase_add_test (tcase, what_has_no_labels_is_refused);
   tcase_add_test (tcase, one_message_lists_every_unusable_mask);
+  tcase_add_loop_test (tcase, a_changed_mask_is_never_stale, 0, 2);
   return suite;
 }
