@@ -292,6 +292,20 @@ note_unused (MtSource *source, const MtSheet *sheet, const MtRoles *roles)
   mt_listing_note (unused, source->notes, "columns of the manifest that are not used");
 }
 
+/* Spreadsheets put them below the samples. */
+static void
+note_summary_row (const MtSource *source, const MtSheet *sheet)
+{
+  guint last = sheet->rows->len - 1;
+  const char *first = mt_sheet_cell (sheet, last, 0);
+
+  if (g_regex_match_simple ("^(total|sum|mean|average):?$", first, G_REGEX_CASELESS, 0))
+    mt_listing_add (
+        source->notes,
+        "%s:%u: the row '%s' is taken for a sample; if it sums up the others, delete it",
+        sheet->path, mt_sheet_row (sheet, last)->line, first);
+}
+
 MtSheet *
 mt_rows_open (const MtSource *source, size_t piece, GError **error)
 {
@@ -323,6 +337,8 @@ mt_rows_list (MtSource *source, const MtSheet *sheet, GError **error)
                       "same kind",
                       source->path, roles.image < 0 ? "feature table" : "list of images");
   add_entries (source, sheet, &roles);
+  if (roles.label != 0)
+    note_summary_row (source, sheet);
   if (!source->outside)
     note_unused (source, sheet, &roles);
   return roles.image >= 0 ? add_files (source, sheet, &roles, error)

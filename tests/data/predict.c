@@ -128,6 +128,8 @@ START_TEST (columns_are_matched_by_name)
   assert_column ("calls.csv", "predicted", "high|low|low");
   write_text ("t.csv", "label,x,y\nlow,1,7\nlow,9,7\n,9,7\n");
   assert_contains (microtome (0, "predict model t.csv"), "Of 2 samples with a label, 50");
+  write_text ("t.csv", "id,x,y\nu,1,7\nTotal,1,7\n");
+  assert_contains (microtome (0, "predict model t.csv"), "t.csv:3: the row 'Total' is taken");
 }
 END_TEST
 
