@@ -36,6 +36,8 @@ MT_X86_KERNELS
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes"
 WARNINGS="$WARNINGS -Wno-unused-parameter -Wno-missing-field-initializers"
+dnl clang calls a g_autoptr() variable unused where freeing is all that it is for.
+AC_CHECK_DECL([__clang__], [WARNINGS="$WARNINGS -Wno-unused-variable"])
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 

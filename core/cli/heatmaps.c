@@ -103,7 +103,7 @@ static gboolean
 save (const char *stem, const char *suffix, GBytes *bytes, GError **error)
 {
   g_autofree char *path = g_strconcat (stem, suffix, NULL);
-  g_autoptr (GBytes) owned G_GNUC_UNUSED = bytes;
+  g_autoptr (GBytes) owned = bytes;
 
   return bytes && g_file_set_contents (path, g_bytes_get_data (bytes, NULL),
                                        (gssize) g_bytes_get_size (bytes), error);

@@ -103,7 +103,7 @@ new_crew (const char *const *words, double timeout)
 static gboolean
 is_working (Crew *crew, Program **idle, GError **error)
 {
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&crew->mutex);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->mutex);
 
   if (crew->given_up)
     g_propagate_error (error, g_error_copy (crew->given_up));

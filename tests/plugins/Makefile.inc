@@ -15,5 +15,5 @@ tests_plugins_programs_LDADD = $(test_libs)
 
 dist_check_SCRIPTS += \
 	tests/plugins/built-in.sh tests/plugins/docs.sh tests/plugins/scaffolds.sh \
-	tests/plugins/shipped.sh
+	tests/plugins/mrmr.sh tests/plugins/shipped.sh
 EXTRA_DIST += tests/plugins/common.sh tests/plugins/schema.py
