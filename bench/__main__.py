@@ -9,7 +9,18 @@ from pathlib import Path
 
 from bench import machine
 from bench.harness import Bench, Row
-from bench.suites import cells, fisher, models, nodes, reducers, scaling, selection, sharing, tuning
+from bench.suites import (
+    cells,
+    everywhere,
+    fisher,
+    models,
+    nodes,
+    reducers,
+    scaling,
+    selection,
+    sharing,
+    tuning,
+)
 
 SUITES: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "fisher": fisher.against_numpy,
@@ -26,6 +37,7 @@ SUITES: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "predict": models.prediction,
     "slide": models.slide,
     "table": models.table,
+    "everywhere": everywhere.run,
 }
 
 DATA_HELP = """holds ucsb/images.csv, hep2/cells.csv and kather/tiles.csv (manifests with the

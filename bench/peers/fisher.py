@@ -4,8 +4,8 @@ Usage: python -m bench.peers.fisher numpy|vlfeat|encode MANIFEST
 
 The manifest has the columns image, label and fold, and may have mask. Both engines take dense
 SIFT from VLFeat, once for all folds, and fit PCA and the mixture in each fold. `vlfeat` uses
-VLFeat's mixture and encoder too; `numpy` replaces them with faster matrix products. `encode` times only
-the encoding of every image, by one `numpy` encoder.
+VLFeat's mixture and encoder too; `numpy` replaces them with faster matrix products. `encode` times
+only the encoding of every image, by one `numpy` encoder.
 """
 
 import json

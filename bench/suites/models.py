@@ -49,7 +49,7 @@ def in_bulk(bench: Bench, data: str) -> Iterator[Row]:
 
 
 def prediction(bench: Bench) -> Iterator[Row]:
-    """`predict` with a Fisher model, as a whole process, against the NumPy peer's encoding alone."""
+    """`predict` with a Fisher model, as a whole process, against the peer's encoding alone."""
     for data in filter(bench.wants, MANIFESTS):
         yield from in_bulk(bench, data)
 

@@ -1,4 +1,5 @@
 #include "plan/flow.h"
+#include "base/memory.h"
 #include "plugin/node.h"
 #include "plugin/registry.h"
 #include "plugin/selector.h"
@@ -329,6 +330,23 @@ typedef struct {
   size_t rows;
 } Feasibility;
 
+/* A sample of descriptors is held beside the fit's own needs; vectors can wait on disk. */
+static gboolean
+fits_in_memory (const MtConfig *config, const MtShape *in, size_t rows, size_t cols, GError **error)
+{
+  const MtNodeClass *class = config->class;
+  gboolean sampled = in->flow == MT_DESCRIPTORS && class->fit;
+  size_t given = sampled ? mt_config_sample (config) : rows;
+  double bytes =
+      (class->memory ? class->memory (config->params, in, given) : 0) +
+      sizeof (float) * ((double) cols + (sampled ? (double) given * (double) in->cols : 0));
+
+  return mt_memory_check (bytes,
+                          sampled ? "lower its sample"
+                                  : "give it fewer columns or samples, or choose another node",
+                          error);
+}
+
 static gboolean
 node_is_feasible (const Feasibility *given, const MtStep *step, MtShape *shape, GError **error)
 {
@@ -344,7 +362,8 @@ node_is_feasible (const Feasibility *given, const MtStep *step, MtShape *shape, 
     size_t cols;
 
     if (!mt_node_check (mt_step_option (step, i)->config, &in,
-                        in.flow == MT_DESCRIPTORS ? 0 : given->rows, &cols, error))
+                        in.flow == MT_DESCRIPTORS ? 0 : given->rows, &cols, error) ||
+        !fits_in_memory (mt_step_option (step, i)->config, &in, given->rows, cols, error))
       return mt_step_blame (step, error);
     shape->cols = i == 0 || cols == shape->cols ? cols : 0;
   }

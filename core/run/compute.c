@@ -37,10 +37,9 @@ compute_apply (MtRun *run, MtWork *work)
   const MtRows *in = work->inputs[0]->rows;
   double started = mt_pool_clock ();
   g_autoptr (MtNode) node = open_for_rows (run, work);
-  if (!node)
+  work->rows = node ? mt_rows_make (run, in->flow, in->x->rows, node->cols, &work->error) : NULL;
+  if (!work->rows)
     return;
-
-  work->rows = mt_rows_new (in->flow, mt_matrix_new (in->x->rows, node->cols));
   work->rows->names = g_steal_pointer (&node->names);
   work->rows->owners = g_memdup2 (in->owners, in->x->rows * sizeof *in->owners);
   if (!mt_node_apply_into (node, in->x, work->rows->x, &work->error))
@@ -96,7 +95,9 @@ compute_join (MtRun *run, MtWork *work)
     rows = MAX (rows, work->inputs[i]->rows->x->rows);
     cols += work->inputs[i]->rows->x->cols;
   }
-  work->rows = mt_rows_new (MT_VECTORS, mt_matrix_new (rows, cols));
+  work->rows = mt_rows_make (run, MT_VECTORS, rows, cols, &work->error);
+  if (!work->rows)
+    return;
   work->rows->names = join_names (work, channels, channels != NULL);
   mt_parallel_for (rows, join_row, work);
 }

@@ -1,6 +1,6 @@
 #include "run/pack.h"
 #include "base/memory.h"
-#include <glib/gstdio.h>
+
 #include <string.h>
 
 /* The checksum, then for each array this header, its name and its data. The checksum, the name
@@ -110,33 +110,4 @@ mt_state_unpack (GBytes *bytes, MtDigest key)
     at = (const char *) array.data + padded (mt_array_bytes (&array));
   }
   return g_steal_pointer (&state);
-}
-
-MtState *
-mt_state_spill (const MtState *state, GError **error)
-{
-  const MtDigest no_key = { 0 };
-  g_autoptr (GBytes) bytes = mt_state_pack (state, no_key);
-  g_autofree char *path = NULL;
-  g_autoptr (GMappedFile) file = NULL;
-  int descriptor = g_file_open_tmp ("microtome-XXXXXX", &path, error);
-
-  if (descriptor >= 0) {
-    g_close (descriptor, NULL);
-    if (g_file_set_contents_full (path, g_bytes_get_data (bytes, NULL),
-                                  (gssize) g_bytes_get_size (bytes), G_FILE_SET_CONTENTS_NONE, 0600,
-                                  error))
-      file = g_mapped_file_new (path, FALSE, error);
-    g_unlink (path);
-  }
-  if (!file) {
-    g_prefix_error (error, "the vectors need more than --memory, and do not fit in TMPDIR: ");
-    return NULL;
-  }
-
-  g_autoptr (GBytes) mapped = g_mapped_file_get_bytes (file);
-  MtState *spilled = mt_state_unpack (mapped, no_key);
-  if (!spilled)
-    mt_fail (error, "a temporary file in %s did not read back", g_get_tmp_dir ());
-  return spilled;
 }

@@ -1,4 +1,4 @@
-/* A state as bytes, for the cache and for spilling. They are not portable between machines. */
+/* A state as bytes, for the cache. They are not portable between machines. */
 #pragma once
 
 #include "base/digest.h"
@@ -12,6 +12,3 @@ MtState *mt_state_unpack (GBytes *bytes, MtDigest key);
 
 /* Makes the checksum of packed bytes right. */
 void mt_state_seal (void *bytes, size_t size, MtDigest key);
-
-/* The same state in a temporary file, which the system can page out. */
-MtState *mt_state_spill (const MtState *state, GError **error);

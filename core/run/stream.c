@@ -1,6 +1,6 @@
 #include "run/stream.h"
+#include "base/memory.h"
 #include "run/describe.h"
-#include "run/pack.h"
 
 /* A task's vectors for one chunk. */
 typedef struct {
@@ -130,9 +130,16 @@ begin_part (const Pass *pass, const Output *output, size_t chunk)
 
   /* Not zeroed, so that each page is first touched by the thread that fills it. */
   size_t rows = mt_run_chunk (pass->run, chunk)->count * (output->work->task->count + 1);
-  part->to_fill = mt_alloc (rows, node->cols * sizeof (float));
+  size_t size = mt_bytes (rows, node->cols * sizeof (float), 0);
+  GError *error = NULL;
+  g_autoptr (GBytes) owner = output->spills ? mt_memory_on_disk (size, &error)
+                                            : g_bytes_new_take (mt_alloc (size, 1), size);
 
-  g_autoptr (GBytes) owner = g_bytes_new_take (part->to_fill, rows * node->cols * sizeof (float));
+  if (!owner) {
+    mt_tree_record (pass->tree, output->leaf, mt_run_chunk (pass->run, chunk)->first, 0, error);
+    return;
+  }
+  part->to_fill = (float *) g_bytes_get_data (owner, NULL);
   part->state = mt_state_new ();
   mt_state_borrow (part->state, &(MtArray){ "rows", MT_FLOAT, rows, node->cols, part->to_fill },
                    owner);
@@ -150,13 +157,6 @@ end_part (const Pass *pass, const Output *output, size_t chunk)
     return;
   if (mt_task_is_kept (task))
     mt_cache_store (pass->run->cache, part_key (pass->run, task, chunk), part->state);
-  if (output->spills) {
-    g_autoptr (MtState) in_memory = part->state;
-    GError *error = NULL;
-
-    part->state = mt_state_spill (in_memory, &error);
-    mt_tree_record (pass->tree, output->leaf, mt_run_chunk (pass->run, chunk)->first, 0, error);
-  }
 }
 
 /* Returns whether any output wants a further copy. */

@@ -1,4 +1,5 @@
 #include "run/study.h"
+#include "base/memory.h"
 #include "base/pool.h"
 #include "plan/flow.h"
 #include "plan/route.h"
@@ -202,7 +203,15 @@ mt_study_feasible (const MtVariant *variant, const MtDataset *data, const MtSpli
 MtResults *
 mt_study (MtRun *run, const MtSpec *spec, const MtSplits *splits, GError **error)
 {
-  size_t n_variants = spec->variants->len, finished = 0;
+  size_t n_variants = spec->variants->len, finished = 0, tested = 0;
+
+  for (size_t s = 0; s < splits->count; s++)
+    tested += splits->at[s].test.count;
+  if (!mt_memory_check (
+          (double) n_variants * (double) tested *
+              (double) (run->data->n_classes * sizeof (float) + 2 * sizeof (float *)),
+          "that is for the predictions alone: compare fewer variants, or repeat less often", error))
+    return NULL;
   g_autoptr (MtGraph) graph = mt_graph_new (run->data, run->evaluate, splits);
   g_autoptr (MtExecutor) executor = mt_executor_new (run);
   g_autofree Cell *cells = g_new0 (Cell, n_variants * splits->count);

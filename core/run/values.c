@@ -1,4 +1,5 @@
 #include "run/values.h"
+#include "base/memory.h"
 #include "plan/flow.h"
 #include "plugin/node.h"
 
@@ -10,6 +11,30 @@ mt_rows_new (MtFlow flow, MtMatrix *x)
   *rows = (MtRows){ flow, x,
                     .states = g_ptr_array_new_with_free_func ((GDestroyNotify) mt_state_unref) };
   return rows;
+}
+
+MtRows *
+mt_rows_make (const MtRun *run, MtFlow flow, size_t rows, size_t cols, GError **error)
+{
+  size_t size = mt_bytes (rows, cols * sizeof (float), 0);
+
+  if (size <= run->memory)
+    return mt_rows_new (flow, mt_matrix_new (rows, cols));
+
+  g_autoptr (GBytes) room = mt_memory_on_disk (size, error);
+
+  if (!room)
+    return NULL;
+
+  MtState *owner = mt_state_new ();
+
+  mt_state_borrow (owner, &(MtArray){ "rows", MT_FLOAT, rows, cols, g_bytes_get_data (room, NULL) },
+                   room);
+
+  MtRows *made = mt_rows_new (flow, mt_state_get_matrix (owner, "rows"));
+
+  g_ptr_array_add (made->states, owner);
+  return made;
 }
 
 MtRows *

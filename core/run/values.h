@@ -16,6 +16,8 @@ typedef struct {
 
 /* Takes @x. */
 MtRows *mt_rows_new (MtFlow flow, MtMatrix *x);
+/* Room for rows: in memory, or on disk if they take more than the run's memory. */
+MtRows *mt_rows_make (const MtRun *run, MtFlow flow, size_t rows, size_t cols, GError **error);
 MtRows *mt_rows_ref (MtRows *rows);
 void mt_rows_unref (MtRows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtRows, mt_rows_unref)

@@ -1,6 +1,7 @@
 /* k nearest neighbours by Euclidean distance (Cover and Hart 1967). */
 #include "classifiers/knn-search.h"
 #include "common/gram.h"
+#include "common/limits.h"
 #include "common/neighbours.h"
 #include <string.h>
 
@@ -127,6 +128,7 @@ static const MtNodeClass knn_class = {
   .check = knn_check,
   .fit = knn_fit,
   .open = knn_open,
+  .memory = mt_memory_of_copy,
   .apply = knn_apply,
   .shortcut = &shortcut,
 };

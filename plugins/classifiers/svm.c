@@ -216,6 +216,16 @@ svm_check (const void *parameters, const MtShape *in, size_t rows, size_t *cols,
                     in->classes);
 }
 
+/* Each pair of classes has its weights, and a packed copy of them. */
+static double
+svm_memory (const void *parameters, const MtShape *in, size_t rows)
+{
+  gboolean linear = ((const Svm *) parameters)->kernel == MT_LINEAR;
+
+  return (double) mt_count_pairs (in->classes) *
+         (sizeof (MtMachine) + (linear ? 2.0 * sizeof (float) * (double) in->cols : 0));
+}
+
 static float *
 row_weights (const Svm *svm, const MtTraining *training)
 {
@@ -415,6 +425,7 @@ static const MtNodeClass svm_class = {
   .params = params,
   .params_size = sizeof (Svm),
   .check = svm_check,
+  .memory = svm_memory,
   .fit = svm_fit,
   .open = svm_open,
   .apply = svm_apply,

@@ -11,3 +11,10 @@ mt_check_columns (const char *name, int value, const MtShape *in, GError **error
          mt_refuse (error, "%s is %d, but it gets only %zu columns; use at most that many, or auto",
                     name, value, in->cols);
 }
+
+/* As the memory() of a node that keeps its training rows, or a copy as large. */
+static inline double
+mt_memory_of_copy (const void *params, const MtShape *in, size_t rows)
+{
+  return (double) rows * (double) in->cols * sizeof (float);
+}

@@ -69,6 +69,17 @@ START_TEST (too_many_columns_for_a_selector_without_labels)
 }
 END_TEST
 
+START_TEST (a_sample_that_no_machine_holds)
+{
+  write_stripes ("d", 5, 32);
+  write_text ("p.yaml", "pipeline: [dsift, fisher: {sample: 10000000}, svm]");
+#ifndef __SANITIZE_ADDRESS__
+  microtome_cap (RLIMIT_AS, 4e9);
+  assert_quickly_refused ("run p.yaml d", "needs at least 5.1 GB of memory, and there are 4.0");
+#endif
+}
+END_TEST
+
 /* The two images have 1.4 million descriptors, which would take over 700 MB. */
 START_TEST (descriptors_need_not_fit_in_memory)
 {

@@ -177,6 +177,10 @@ struct MtNodeClass {
   /* Optional. The files that its results depend on, whose content then counts for the cache.
    * NULL ends them, and the host frees them with g_strfreev(). */
   char **(*files) (const void *params);
+
+  /* Optional. The bytes that fit() needs at the least, beside its input, so that a job that cannot
+   * fit in memory is refused before it starts. Called after check(), with the same arguments. */
+  double (*memory) (const void *params, const MtShape *in, size_t rows);
 };
 
 /* For a node that needs another, named by an MT_NODE parameter. @training may be an altered
