@@ -15,36 +15,69 @@ mt_digest_add_file (MtDigest *digest, const char *path)
     mt_digest_add_number (digest, g_get_real_time ());
 }
 
+static const ElfW (Ehdr) * elf_header (GMappedFile *file)
+{
+  const void *start = file ? g_mapped_file_get_contents (file) : NULL;
+
+  return start && g_mapped_file_get_length (file) >= sizeof (ElfW (Ehdr)) &&
+                 memcmp (start, ELFMAG, SELFMAG) == 0
+             ? start
+             : NULL;
+}
+
+/* The loader would map the missing part, and die of SIGBUS. Linkers put the section table last. */
+static gboolean
+is_cut_short (GMappedFile *file)
+{
+  const ElfW (Ehdr) *header = elf_header (file);
+
+  return header && header->e_shoff + (size_t) header->e_shnum * header->e_shentsize >
+                       g_mapped_file_get_length (file);
+}
+
+/* Leaves out the part for debuggers, which is by far the larger. */
+static void
+digest_segments (MtDigest *digest, const ElfW (Ehdr) * header)
+{
+  const ElfW (Phdr) *segments = (const void *) ((const char *) header + header->e_phoff);
+
+  for (size_t i = 0; i < header->e_phnum; i++)
+    if (segments[i].p_type == PT_LOAD)
+      mt_digest_add (digest, (const char *) header + segments[i].p_offset, segments[i].p_filesz);
+}
+
 MtDigest
 mt_module_build (MtModule *module)
 {
   if (g_once_init_enter (&module->digested)) {
-    mt_digest_add_file (&module->build, module->path);
+    g_autoptr (GMappedFile) file = g_mapped_file_new (module->path, FALSE, NULL);
+
+    mt_digest_add_number (&module->build, file ? g_mapped_file_get_length (file) : 0);
+    if (elf_header (file) && !is_cut_short (file))
+      digest_segments (&module->build, elf_header (file));
+    else
+      mt_digest_add_file (&module->build, module->path);
     g_once_init_leave (&module->digested, TRUE);
   }
   return module->build;
 }
 
-/* The loader would map the missing part, and die of SIGBUS. Linkers put the section table last. */
 static gboolean
-is_cut_short (const char *path)
+is_whole (const MtModule *module)
 {
-  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
-  size_t length = file ? g_mapped_file_get_length (file) : 0;
-
-  if (length < sizeof (ElfW (Ehdr)))
+  if (!g_file_test (module->path, G_FILE_TEST_IS_REGULAR))
     return FALSE;
 
-  const ElfW (Ehdr) *header = (const void *) g_mapped_file_get_contents (file);
+  g_autoptr (GMappedFile) file =
+      module->built_in ? NULL : g_mapped_file_new (module->path, FALSE, NULL);
 
-  return memcmp (header->e_ident, ELFMAG, SELFMAG) == 0 &&
-         header->e_shoff + (size_t) header->e_shnum * header->e_shentsize > length;
+  return !is_cut_short (file);
 }
 
 const MtPlugin *
 mt_module_open (const MtModule *module, GError **error)
 {
-  if (!g_file_test (module->path, G_FILE_TEST_IS_REGULAR) || is_cut_short (module->path)) {
+  if (!is_whole (module)) {
     mt_refuse (error, "it is not a whole file; copy or build it again");
     return NULL;
   }

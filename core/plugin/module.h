@@ -14,7 +14,7 @@ typedef struct {
 /* It stays loaded for the life of the process. The error says why it is no plugin. */
 const MtPlugin *mt_module_open (const MtModule *module, GError **error);
 
-/* Of its content. Worked out at the first call, as a run uses few of the modules. */
+/* Of its code and data. Worked out at the first call, as a run uses few of the modules. */
 MtDigest mt_module_build (MtModule *module);
 
 /* Adds a file's content. One that cannot be read adds what no cache entry will match. */

@@ -69,16 +69,16 @@ START_TEST (too_many_columns_for_a_selector_without_labels)
 }
 END_TEST
 
-START_TEST (a_sample_that_no_machine_holds)
+#ifndef __SANITIZE_ADDRESS__
+START_TEST (a_sample_past_the_memory_limit)
 {
   write_stripes ("d", 5, 32);
   write_text ("p.yaml", "pipeline: [dsift, fisher: {sample: 10000000}, svm]");
-#ifndef __SANITIZE_ADDRESS__
   microtome_cap (RLIMIT_AS, 4e9);
   assert_quickly_refused ("run p.yaml d", "needs at least 5.1 GB of memory, and there are 4.0");
-#endif
 }
 END_TEST
+#endif
 
 /* The two images have 1.4 million descriptors, which would take over 700 MB. */
 START_TEST (descriptors_need_not_fit_in_memory)
@@ -179,6 +179,9 @@ test_suite (void)
   tcase_add_test (tcase, too_many_columns_for_a_selector_without_labels);
   tcase_add_loop_test (tcase, a_header_that_claims_too_much, 0, G_N_ELEMENTS (claims));
   tcase_add_test (tcase, too_large_a_label);
+#ifndef __SANITIZE_ADDRESS__
+  tcase_add_test (tcase, a_sample_past_the_memory_limit);
+#endif
   tcase_add_test (tcase, descriptors_need_not_fit_in_memory);
   return suite;
 }
