@@ -9,7 +9,7 @@ build_packages=(
 # shellcheck disable=SC2034 # used by the scripts that source this file
 test_packages=(
   "${build_packages[@]}" python3-numpy python3-pil python3-jsonschema python3-yaml groff-base
-  check libvlfeat-dev libsvm-dev
+  locales check libvlfeat-dev libsvm-dev
 )
 
 die() {

@@ -158,11 +158,12 @@ check_pipelines_in (const char *folder, size_t *checked)
 
   for (const char *name; listing && (name = g_dir_read_name (listing));) {
     g_autofree char *path = g_build_filename (folder, name, NULL);
+    const char *data = g_str_equal (name, "table.yaml") ? "table.csv" : "images";
 
     check_pipelines_in (path, checked);
     if (g_str_has_suffix (name, ".yaml"))
       *checked +=
-          strstr (microtome (0, "check '%s' images --set data.group=", path), "Variants") != NULL;
+          strstr (microtome (0, "check '%s' %s --set data.group=", path, data), "Variants") != NULL;
   }
 }
 
@@ -171,6 +172,7 @@ START_TEST (every_shipped_pipeline_checks)
   size_t checked = 0;
 
   write_stripes ("images", 30, 64);
+  write_table ("table.csv", (TableShape){ 60, 100, 2 });
   check_pipelines_in (SOURCE_DIR "/pipelines", &checked);
   ck_assert_uint_ge (checked, 2);
 }
