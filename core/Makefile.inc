@@ -37,7 +37,8 @@ core_sources = \
 	core/spec/resolved.c core/spec/spec.c core/spec/spec.h \
 	core/spec/variants.c core/spec/variants.h \
 	core/evaluate/clusters.c core/evaluate/clusters.h core/evaluate/results.c \
-	core/evaluate/results.h core/evaluate/splits.c core/evaluate/splits.h
+	core/evaluate/results.h core/evaluate/splits.c core/evaluate/splits.h \
+	core/evaluate/criterion.c core/evaluate/criterion.h
 
 include core/data/Makefile.inc
 include core/report/Makefile.inc

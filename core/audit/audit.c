@@ -4,7 +4,7 @@
 
 static const struct {
   const char *key, *title;
-  gboolean (*run) (const MtAudit *audit, MtFinding *finding, GError **error);
+  MtControl run;
 } controls[] = {
   { "duplicates", "Duplicates", mt_control_twins },
   { "groups", "Groups", mt_control_groups },
@@ -65,7 +65,7 @@ mt_audit (MtAudit *audit, GError **error)
     g_ptr_array_add (audit->findings, finding);
     mt_progress_heading (
         mt_word ("%zu of %zu, %s: ", i + 1, G_N_ELEMENTS (controls), controls[i].title).text);
-    if (!controls[i].run (audit, finding, error))
+    if (!mt_finding_try (finding, audit, controls[i].run, "This", error))
       return FALSE;
   }
   return TRUE;

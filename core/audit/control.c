@@ -175,6 +175,20 @@ mt_splits_derive (const MtAudit *audit, const MtDataset *data, size_t count, con
   return g_steal_pointer (&splits);
 }
 
+gboolean
+mt_finding_try (MtFinding *finding, const MtAudit *audit, MtControl control, const char *subject,
+                GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+
+  if (control (audit, finding, &failure))
+    return TRUE;
+  if (!g_error_matches (failure, MT_ERROR, MT_ERROR_INPUT))
+    return mt_first_error (&failure, 1, error);
+  mt_finding_say (finding, MT_SKIPPED, "%s cannot be tested: %s.", subject, failure->message);
+  return TRUE;
+}
+
 void
 mt_finding_say (MtFinding *finding, MtConcern concern, const char *format, ...)
 {
@@ -197,15 +211,10 @@ mt_finding_add_figure (MtFinding *finding, const char *key, double value)
 
 gboolean
 mt_finding_measure (MtFinding *finding, const MtAudit *audit, MtTrial trial, MtMeasure *measure,
-                    char **cause, GError **error)
+                    GError **error)
 {
-  g_autoptr (GError) failure = NULL;
-
-  if (mt_trial_run (audit, trial, measure, &failure))
-    g_array_append_vals (finding->measures, measure, 1);
-  else if (g_error_matches (failure, MT_ERROR, MT_ERROR_INPUT))
-    *cause = g_strdup (failure->message);
-  else
-    return mt_first_error (&failure, 1, error);
+  if (!mt_trial_run (audit, trial, measure, error))
+    return FALSE;
+  g_array_append_vals (finding->measures, measure, 1);
   return TRUE;
 }

@@ -42,9 +42,15 @@ void mt_finding_say (MtFinding *finding, MtConcern concern, const char *format, 
     G_GNUC_PRINTF (3, 4);
 void mt_finding_add_figure (MtFinding *finding, const char *key, double value);
 
-/* Runs a trial and adds its measure. A refusal gives a score of NaN and its message in *@cause. */
+/* Runs a trial and adds its measure. */
 gboolean mt_finding_measure (MtFinding *finding, const MtAudit *audit, MtTrial trial,
-                             MtMeasure *measure, char **cause, GError **error);
+                             MtMeasure *measure, GError **error);
+
+typedef gboolean (*MtControl) (const MtAudit *audit, MtFinding *finding, GError **error);
+
+/* Runs a control, or a part of one. Where it refuses, the verdict says why @subject is untested. */
+gboolean mt_finding_try (MtFinding *finding, const MtAudit *audit, MtControl control,
+                         const char *subject, GError **error);
 
 static inline gboolean
 mt_beats_chance (const MtMeasure *measure)
@@ -58,7 +64,7 @@ mt_audit_word (const MtAudit *audit, double score)
   return mt_score_word (audit->evaluate.metric, score);
 }
 
-/* Each fills in a finding. They fail only where the machine does, not the data. */
+/* Each fills in a finding. */
 gboolean mt_control_twins (const MtAudit *audit, MtFinding *finding, GError **error);
 gboolean mt_control_groups (const MtAudit *audit, MtFinding *finding, GError **error);
 gboolean mt_control_batches (const MtAudit *audit, MtFinding *finding, GError **error);

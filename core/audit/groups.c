@@ -16,13 +16,30 @@ free_folds (const MtAudit *audit, MtVariation *data)
   return evaluate;
 }
 
+/* What to hold a control against: the audited score, unless fixed splits make that another job. */
+static gboolean
+measure_usual (const MtAudit *audit, MtFinding *finding, MtMeasure *measure, GError **error)
+{
+  g_auto (MtVariation) data = mt_variation_of (audit->data);
+  MtEvaluateSpec evaluate = free_folds (audit, &data);
+  MtProtocol protocol = audit->splits->protocol;
+
+  if (protocol == MT_BY_TEST_SET || protocol == MT_BY_FOLD_COLUMN)
+    return mt_finding_measure (finding, audit, (MtTrial){ &data, &evaluate, NULL, audit->variant },
+                               measure, error);
+  *measure = (MtMeasure){ measure->key, measure->title, audit->score.score, audit->score.interval,
+                          audit->score.chance };
+  g_array_append_vals (finding->measures, measure, 1);
+  return TRUE;
+}
+
 gboolean
 mt_control_groups (const MtAudit *audit, MtFinding *finding, GError **error)
 {
   g_auto (MtVariation) data = mt_variation_of (audit->data);
   MtEvaluateSpec evaluate = free_folds (audit, &data);
-  MtMeasure honoured = audit->score, ignored = { "groups_ignored", "groups ignored" };
-  g_autofree char *cause = NULL;
+  MtMeasure honoured = { "groups_honoured", "groups honoured" },
+            ignored = { "groups_ignored", "groups ignored" };
 
   if (!data.n_groups || data.n_groups == data.n_samples) {
     mt_finding_say (finding, MT_SKIPPED,
@@ -37,17 +54,11 @@ mt_control_groups (const MtAudit *audit, MtFinding *finding, GError **error)
     return TRUE;
   }
 
-  honoured.key = "groups_honoured";
-  honoured.title = "groups honoured";
-  g_array_append_val (finding->measures, honoured);
   evaluate.groups = MT_GROUPS_IGNORE;
-  if (!mt_finding_measure (finding, audit, (MtTrial){ &data, &evaluate, NULL, audit->variant },
-                           &ignored, &cause, error))
+  if (!measure_usual (audit, finding, &honoured, error) ||
+      !mt_finding_measure (finding, audit, (MtTrial){ &data, &evaluate, NULL, audit->variant },
+                           &ignored, error))
     return FALSE;
-  if (cause) {
-    mt_finding_say (finding, MT_SKIPPED, "It cannot be scored by sample: %s.", cause);
-    return TRUE;
-  }
 
   gboolean flatters =
       ignored.score > honoured.interval.high && ignored.score > honoured.score + MT_MATTERS;
@@ -69,7 +80,6 @@ predict_batch (const MtAudit *audit, MtFinding *finding, GError **error)
   g_auto (MtVariation) data = mt_variation_of (audit->data);
   MtEvaluateSpec evaluate = free_folds (audit, &data);
   MtMeasure measure = { "batch_predicted", "naming the batch" };
-  g_autofree char *cause = NULL;
 
   evaluate.unit = MT_UNIT_SAMPLE;
   data.classes = data.batches;
@@ -77,18 +87,67 @@ predict_batch (const MtAudit *audit, MtFinding *finding, GError **error)
   for (size_t i = 0; i < data.n_samples; i++)
     data.samples[i].label = data.samples[i].batch;
   if (!mt_finding_measure (finding, audit, (MtTrial){ &data, &evaluate, NULL, audit->variant },
-                           &measure, &cause, error))
+                           &measure, error))
     return FALSE;
-  if (cause)
-    mt_finding_say (finding, MT_SKIPPED,
-                    "Whether the features tell the batch cannot be tested: %s.", cause);
-  else
-    mt_finding_say (finding, mt_beats_chance (&measure) ? MT_ALARM : MT_PASSED,
-                    "The features %s the batch: %s, where chance is %s.",
-                    mt_beats_chance (&measure) ? "give away" : "do not clearly tell",
-                    mt_audit_word (audit, measure.score).text,
-                    mt_audit_word (audit, measure.chance).text);
+  mt_finding_say (finding, mt_beats_chance (&measure) ? MT_ALARM : MT_PASSED,
+                  "The features %s the batch: %s, where chance is %s.",
+                  mt_beats_chance (&measure) ? "give away" : "do not clearly tell",
+                  mt_audit_word (audit, measure.score).text,
+                  mt_audit_word (audit, measure.chance).text);
   return TRUE;
+}
+
+/* Returns a class that has only one batch, or NULL. */
+static const char *
+class_of_one_batch (const MtDataset *data)
+{
+  for (guint32 label = 0; label < data->n_classes; label++) {
+    guint32 batch = MT_NONE;
+    gboolean several = FALSE;
+
+    for (size_t i = 0; i < data->n_samples; i++)
+      if (data->samples[i].label == label) {
+        several |= batch != MT_NONE && batch != data->samples[i].batch;
+        batch = data->samples[i].batch;
+      }
+    if (!several)
+      return data->classes[label];
+  }
+  return NULL;
+}
+
+/* A patient may have samples in several batches. */
+static gboolean *
+keep_untested_groups (const MtSplit *split, void *about)
+{
+  const MtSplits *usual = about;
+  g_autofree gboolean *tested = g_new0 (gboolean, usual->n_clusters);
+  gboolean *kept = g_new (gboolean, split->train.count);
+
+  for (size_t i = 0; i < split->test.count; i++)
+    tested[usual->clusters[split->test.samples[i]]] = TRUE;
+  for (size_t i = 0; i < split->train.count; i++)
+    kept[i] = !tested[usual->clusters[split->train.samples[i]]];
+  return kept;
+}
+
+static MtSplits *
+split_by_batch (const MtAudit *audit, MtVariation *data, const MtEvaluateSpec *evaluate,
+                GError **error)
+{
+  data->groups = data->batches;
+  data->n_groups = data->n_batches;
+  for (size_t i = 0; i < data->n_samples; i++)
+    data->samples[i].group = data->samples[i].batch;
+
+  g_autoptr (MtSplits) by_batch = mt_splits_new (data, evaluate, FALSE, error);
+  MtAudit held_out = *audit;
+
+  held_out.splits = by_batch;
+  held_out.evaluate = *evaluate;
+  return by_batch ? mt_splits_derive (&held_out, data, by_batch->count, NULL, keep_untested_groups,
+                                      audit->splits, error)
+                  : NULL;
 }
 
 static gboolean
@@ -96,34 +155,35 @@ hold_batches_out (const MtAudit *audit, MtFinding *finding, GError **error)
 {
   g_auto (MtVariation) data = mt_variation_of (audit->data);
   MtEvaluateSpec evaluate = free_folds (audit, &data);
-  MtMeasure measure = { "batches_held_out", "whole batches held out" };
-  g_autofree char *cause = NULL;
+  MtMeasure usual = { "score", "batches mixed" },
+            measure = { "batches_held_out", "whole batches held out" };
+  const char *confounded = class_of_one_batch (&data);
 
+  if (confounded) {
+    mt_finding_say (finding, MT_ALARM,
+                    "All of class '%s' is from one batch, so class and batch cannot be told apart.",
+                    confounded);
+    return TRUE;
+  }
   evaluate.unit = MT_UNIT_SAMPLE;
   evaluate.groups = MT_GROUPS_HONOUR;
   evaluate.split.count = 0;
   evaluate.folds = data.n_batches <= MOST_BATCHES_LEFT_OUT ? MT_FOLDS_GROUPS : USUAL_FOLDS;
-  data.groups = data.batches;
-  data.n_groups = data.n_batches;
-  for (size_t i = 0; i < data.n_samples; i++)
-    data.samples[i].group = data.samples[i].batch;
-  if (!mt_finding_measure (finding, audit, (MtTrial){ &data, &evaluate, NULL, audit->variant },
-                           &measure, &cause, error))
+
+  g_autoptr (MtSplits) splits = split_by_batch (audit, &data, &evaluate, error);
+
+  if (!splits || !measure_usual (audit, finding, &usual, error) ||
+      !mt_finding_measure (finding, audit, (MtTrial){ &data, &evaluate, splits, audit->variant },
+                           &measure, error))
     return FALSE;
 
-  gboolean falls =
-      measure.score < audit->score.interval.low && measure.score < audit->score.score - MT_MATTERS;
+  gboolean falls = measure.score < usual.interval.low && measure.score < usual.score - MT_MATTERS;
 
-  if (cause)
-    mt_finding_say (
-        finding, MT_ALARM,
-        "Whole batches cannot be held out, so class and batch cannot be told apart: %s.", cause);
-  else
-    mt_finding_say (finding, falls ? MT_ALARM : MT_PASSED,
-                    "With whole batches held out, the score %s from %s to %s%s.",
-                    falls ? "falls" : "goes", mt_audit_word (audit, audit->score.score).text,
-                    mt_audit_word (audit, measure.score).text,
-                    falls ? "; expect that in a new batch" : ", which is no clear loss");
+  mt_finding_say (finding, falls ? MT_ALARM : MT_PASSED,
+                  "With whole batches held out, the score %s from %s to %s%s.",
+                  falls ? "falls" : "goes", mt_audit_word (audit, usual.score).text,
+                  mt_audit_word (audit, measure.score).text,
+                  falls ? "; expect that in a new batch" : ", which is no clear loss");
   return TRUE;
 }
 
@@ -140,6 +200,7 @@ mt_control_batches (const MtAudit *audit, MtFinding *finding, GError **error)
                     "staining run in data.batch.");
     return TRUE;
   }
-  g_array_append_vals (finding->measures, &audit->score, 1);
-  return predict_batch (audit, finding, error) && hold_batches_out (audit, finding, error);
+  return mt_finding_try (finding, audit, predict_batch, "Whether the features tell the batch",
+                         error) &&
+         mt_finding_try (finding, audit, hold_batches_out, "The score in a new batch", error);
 }

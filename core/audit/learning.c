@@ -53,25 +53,18 @@ mt_control_learning (const MtAudit *audit, MtFinding *finding, GError **error)
                          { "half", "half of it", NAN },
                          audit->score };
   const char *noun = audit->data->n_groups ? "groups" : "samples";
-  g_autofree char *cause = NULL;
-
+  /* It can do without the quarter, which may lack a class. */
   for (guint i = 0; i < 2; i++) {
-    g_autoptr (GError) refusal = NULL;
-    g_autoptr (MtSplits) splits = mt_splits_derive (audit, audit->data, audit->splits->count, NULL,
-                                                    keep_share, &(Share){ audit, i + 1 }, &refusal);
+    g_autoptr (MtSplits) splits =
+        mt_splits_derive (audit, audit->data, audit->splits->count, NULL, keep_share,
+                          &(Share){ audit, i + 1 }, i ? error : NULL);
 
-    g_free (cause);
-    cause = refusal ? g_strdup (refusal->message) : NULL;
-    if (splits &&
-        !mt_finding_measure (finding, audit,
-                             (MtTrial){ audit->data, &audit->evaluate, splits, audit->variant },
-                             &points[i], &cause, error))
+    if ((!splits ||
+         !mt_finding_measure (finding, audit,
+                              (MtTrial){ audit->data, &audit->evaluate, splits, audit->variant },
+                              &points[i], i ? error : NULL)) &&
+        i)
       return FALSE;
-  }
-  if (cause) {
-    mt_finding_say (finding, MT_SKIPPED, "It cannot be trained on half of the %s: %s.", noun,
-                    cause);
-    return TRUE;
   }
 
   double gain = points[2].score - points[1].score;

@@ -11,8 +11,8 @@ enum {
   DRAWS_A_SHUFFLE = 20,
 };
 
-/* Keeps a random share of each class, and all of a small one. Returns each sample's new number, or
- * MT_NONE. */
+/* Keeps a random share of each class, all of a small one, and something for each fold to test.
+ * Returns each sample's new number, or MT_NONE. */
 static guint32 *
 thin_out (const MtAudit *audit, MtVariation *data)
 {
@@ -31,6 +31,14 @@ thin_out (const MtAudit *audit, MtVariation *data)
 
     place[order[i]] =
         seen[label]++ < MAX (in_class[label] / stride, 10 * splits->folds) ? 0 : MT_NONE;
+  }
+  for (size_t s = 0; s < splits->folds; s++) {
+    const MtSet *test = &splits->at[s].test;
+    size_t i = 0;
+
+    while (i + 1 < test->count && place[test->samples[i]] == MT_NONE)
+      i++;
+    place[test->samples[i]] = 0;
   }
   data->n_samples = 0;
   for (size_t i = 0; i < all; i++)
@@ -196,12 +204,8 @@ mt_control_shuffles (const MtAudit *audit, MtFinding *finding, GError **error)
     else if (!g_error_matches (cause, MT_ERROR, MT_ERROR_INPUT))
       break;
   }
-  if (cause && !g_error_matches (cause, MT_ERROR, MT_ERROR_INPUT))
+  if (cause)
     return mt_first_error (&cause, 1, error);
-  if (cause) {
-    mt_finding_say (finding, MT_SKIPPED, "The labels cannot be shuffled: %s.", cause->message);
-    return TRUE;
-  }
   give_verdict (audit, finding, &units, real, scores);
   mt_finding_add_figure (finding, "samples", (double) data.n_samples);
   if (data.n_samples < audit->data->n_samples)

@@ -55,7 +55,7 @@ report (MtFinding *finding, const MtDataset *data, Tally found, const char *kind
       "%s %s %s: %zu with different labels%s. %s", mt_counted (found.pairs, "pair").text,
       found.pairs == 1 ? "is" : "are", kind, found.across_labels,
       data->n_groups ? mt_word (", and %zu in different groups", found.across_groups).text : "",
-      found.across_groups ? harm : "Their groups keep them on one side of every split.");
+      found.across_groups ? harm : "Splits that honour groups keep them on one side.");
 }
 
 gboolean

@@ -163,9 +163,8 @@ summary (const MtAudit *audit)
   GString *text = g_string_new (NULL);
   size_t alarms = count_concern (audit, MT_ALARM);
 
-  g_string_printf (text, "%s has a %s of %s (%s) on ", audit->variant->name,
-                   mt_metric_words (audit->evaluate.metric),
-                   mt_audit_word (audit, audit->score.score).text,
+  g_string_printf (text, "The %s of %s is %s (%s) on ", mt_metric_words (audit->evaluate.metric),
+                   audit->variant->name, mt_audit_word (audit, audit->score.score).text,
                    mt_interval_word (audit->evaluate.metric, audit->score.interval).text);
   mt_append_data_words (text, audit->data);
   g_string_append_printf (text, ". Of %zu controls that could run, %s an alarm.",

@@ -1,11 +1,12 @@
 #include "cli/heatmaps.h"
 #include "base/text.h"
+#include "plan/usable.h"
 #include "report/heatmap.h"
 #include "run/predict.h"
 #include "run/progress.h"
 #include <errno.h>
 
-enum { SLIDE_TILE = 512, LEAST_TILE = 16, MOST_TILE = 8192, TILES_AT_ONCE = 1024 };
+enum { SLIDE_TILE = 512, TILES_AT_ONCE = 1024 };
 
 struct MtHeatmaps {
   const MtModel *model;
@@ -14,6 +15,19 @@ struct MtHeatmaps {
   size_t side;
   GHashTable *names; /* that this run has written */
 };
+
+/* Tiles that are too small for descriptors would all get one class. */
+static gboolean
+check_tile (const MtModel *model, size_t side, GError **error)
+{
+  g_autoptr (GPtrArray) judges = mt_usable_judges (model->spec);
+  g_autoptr (MtImage) tile = mt_image_new (side, side, 1, MT_PIXEL_U8, error);
+
+  if (tile && mt_usable_judge (tile, judges, error))
+    return TRUE;
+  g_prefix_error (error, "--tile %zu does not suit this model: ", side);
+  return FALSE;
+}
 
 MtHeatmaps *
 mt_heatmaps_new (const MtModel *model, MtCache *cache, const char *folder, size_t side,
@@ -27,11 +41,13 @@ mt_heatmaps_new (const MtModel *model, MtCache *cache, const char *folder, size_
   }
   if (!mt_heatmap_can_draw (error))
     return NULL;
+  side = side ? side : model->side ? CLAMP (model->side, MT_LEAST_TILE, MT_MOST_TILE) : SLIDE_TILE;
+  if (!check_tile (model, side, error))
+    return NULL;
   if (folder && g_mkdir_with_parents (folder, 0777) != 0) {
     mt_refuse (error, "--heatmaps %s cannot be made: %s", folder, g_strerror (errno));
     return NULL;
   }
-  side = side ? side : model->side ? CLAMP (model->side, LEAST_TILE, MOST_TILE) : SLIDE_TILE;
   return g_memdup2 (&(MtHeatmaps){ model, cache, folder, side,
                                    g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) },
                     sizeof (MtHeatmaps));

@@ -4,6 +4,8 @@
 #include "model/model.h"
 #include "run/cache.h"
 
+enum { MT_LEAST_TILE = 16, MT_MOST_TILE = 8192 };
+
 typedef struct MtHeatmaps MtHeatmaps;
 
 /* A @side of 0 is that of the model's training images. With a NULL @folder it only fills @cache. */

@@ -21,7 +21,7 @@ typedef struct {
   MtCalls *calls;
   MtHeatmaps *heatmaps; /* or NULL */
   GPtrArray *failures;  /* not yet reported */
-  size_t failed, gaps;
+  size_t failed, unmapped, gaps;
 } Predictor;
 
 static gboolean
@@ -29,12 +29,29 @@ check_options (const MtOptions *options, GError **error)
 {
   if (options->by && !g_strv_contains ((const char *[]){ "sample", "group", NULL }, options->by))
     return mt_refuse (error, "--by takes sample or group, not '%s'", options->by);
-  if (options->tile && (!options->heatmaps || options->tile < 16 || options->tile > 8192))
-    return mt_refuse (error, "--tile goes with --heatmaps, and takes 16 to 8192 pixels");
+  if (options->tile &&
+      (!options->heatmaps || options->tile < MT_LEAST_TILE || options->tile > MT_MOST_TILE))
+    return mt_refuse (error, "--tile goes with --heatmaps, and takes %d to %d pixels",
+                      MT_LEAST_TILE, MT_MOST_TILE);
   for (char **setting = options->overrides; setting && *setting; setting++)
     if (!g_str_has_prefix (*setting, "data."))
       return mt_refuse (error, "--set %s: a model's steps are fixed; only data settings can change",
                         *setting);
+  return TRUE;
+}
+
+/* A refusal costs that heatmap, and not the predictions. */
+static gboolean
+try_heatmap (Predictor *predictor, const MtDataset *batch, size_t sample, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+
+  if (mt_heatmaps_write (predictor->heatmaps, batch, sample, &cause))
+    return TRUE;
+  if (!g_error_matches (cause, MT_ERROR, MT_ERROR_INPUT))
+    return mt_first_error (&cause, 1, error);
+  mt_warn ("%s has no heatmap: %s", batch->samples[sample].name, cause->message);
+  predictor->unmapped++;
   return TRUE;
 }
 
@@ -55,7 +72,7 @@ take_batch (const MtDataset *batch, void *data, GError **error)
   if (!probabilities)
     return FALSE;
   for (size_t i = 0; predictor->heatmaps && i < batch->n_samples; i++)
-    if (probabilities->row[i] && !mt_heatmaps_write (predictor->heatmaps, batch, i, error))
+    if (probabilities->row[i] && !try_heatmap (predictor, batch, i, error))
       return FALSE;
 
   mt_progress_clear ();
@@ -92,6 +109,9 @@ finish (const Predictor *predictor, const MtOptions *options, GError **error)
     (void) fprintf (stderr, "Of %s with a label, %s got that label.\n",
                     mt_counted (tally.labelled, "sample").text,
                     mt_percent ((double) tally.agreeing / (double) tally.labelled).text);
+  if (predictor->unmapped && !predictor->failed)
+    return mt_refuse (error, "%zu of %zu samples have no heatmap; see above", predictor->unmapped,
+                      tally.samples);
   return !predictor->failed ||
          mt_refuse (error, "%zu of %zu samples could not be classified; see above",
                     predictor->failed, predictor->failed + tally.samples);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "evaluate/classes.h"
-#include "evaluate/metrics.h"
+#include "score/metrics.h"
 
 /* Of the paired tests. Intervals cover the rest. */
 #define MT_SIGNIFICANCE 0.05

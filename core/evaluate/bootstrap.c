@@ -3,8 +3,8 @@
  * is boiled down to the cases that can add to a loss, and these are walked for many draws at once.
  */
 #include "evaluate/bootstrap.h"
-#include "evaluate/metrics.h"
-#include "evaluate/roc.h"
+#include "score/metrics.h"
+#include "score/roc.h"
 #include <math.h>
 #include <microtome/random.h>
 

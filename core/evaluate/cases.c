@@ -1,5 +1,5 @@
 #include "evaluate/cases.h"
-#include "evaluate/metrics.h"
+#include "score/metrics.h"
 
 /* For each group, one of its samples. */
 static guint32 *

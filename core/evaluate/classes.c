@@ -1,5 +1,5 @@
 #include "evaluate/classes.h"
-#include "evaluate/roc.h"
+#include "score/roc.h"
 
 /* Adds the true-positive rate at each step. Ties make a slope. */
 static void

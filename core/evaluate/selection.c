@@ -1,5 +1,5 @@
 #include "evaluate/selection.h"
-#include "evaluate/metrics.h"
+#include "evaluate/criterion.h"
 #include <math.h>
 
 MtSearchScores

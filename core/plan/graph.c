@@ -1,5 +1,5 @@
 #include "plan/graph.h"
-#include "evaluate/metrics.h"
+#include "evaluate/criterion.h"
 #include "plugin/node.h"
 #include "plugin/registry.h"
 #include "plugin/state.h"

@@ -50,11 +50,9 @@ mt_variant_decides (const MtVariant *variant)
 }
 
 const MtOption *
-mt_candidate_option (const GPtrArray *steps, size_t candidate, guint step)
+mt_candidate_option (const GPtrArray *steps, size_t candidate, const MtStep *wanted)
 {
-  const MtStep *wanted = steps->pdata[step];
-
-  for (guint i = steps->len - 1; i > step; i--)
+  for (guint i = steps->len - 1; steps->pdata[i] != wanted; i--)
     candidate /= ((const MtStep *) steps->pdata[i])->options->len;
   return mt_step_option (wanted, candidate % wanted->options->len);
 }
@@ -62,10 +60,7 @@ mt_candidate_option (const GPtrArray *steps, size_t candidate, guint step)
 static const MtConfig *
 config_of (const Route *route, const MtStep *step)
 {
-  guint index = 0;
-
-  g_ptr_array_find (route->steps, step, &index);
-  return mt_candidate_option (route->steps, route->candidate, index)->config;
+  return mt_candidate_option (route->steps, route->candidate, step)->config;
 }
 
 static MtTask *

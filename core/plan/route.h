@@ -8,7 +8,8 @@ gboolean mt_variant_decides (const MtVariant *variant);
 
 /* The option that each of mt_steps_flatten()'s @steps has in a candidate. Earlier steps vary
  * more slowly. */
-const MtOption *mt_candidate_option (const GPtrArray *steps, size_t candidate, guint step);
+const MtOption *mt_candidate_option (const GPtrArray *steps, size_t candidate,
+                                     const MtStep *wanted);
 
 /* The choice among a variant's candidates, by the split's inner splits. */
 MtTask *mt_plan_decision (MtGraph *graph, const MtVariant *variant, const MtSplit *split,

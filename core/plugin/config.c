@@ -98,16 +98,6 @@ mt_config_new (const MtNodeClass *class, const MtYaml *settings, GError **error)
   return g_steal_pointer (&config);
 }
 
-MtConfig *
-mt_config_parse (const char *text, GError **error)
-{
-  g_autoptr (MtYaml) step = mt_yaml_parse (text, text, error);
-  const MtYaml *settings = NULL;
-  const MtNodeClass *class = step ? mt_config_read_step (step, &settings, error) : NULL;
-
-  return class ? mt_config_new (class, settings, error) : NULL;
-}
-
 void
 mt_config_free (MtConfig *config)
 {

@@ -21,8 +21,7 @@ const MtNodeClass *mt_config_read_step (const MtYaml *step, const MtYaml **setti
 
 /* Where @class has several forms, the config's class is the one that @settings pick. */
 MtConfig *mt_config_new (const MtNodeClass *class, const MtYaml *settings, GError **error);
-/* From a step such as "svm: {cost: 1}". */
-MtConfig *mt_config_parse (const char *text, GError **error);
+
 void mt_config_free (MtConfig *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MtConfig, mt_config_free)
 

@@ -219,10 +219,13 @@ mt_node_transform (const MtNode *node, const MtImage *image, size_t copy, guint6
 
   if (!made || !swatch)
     return g_steal_pointer (&made);
-  made->left = image->left * made->width / image->width;
-  made->top = image->top * made->height / image->height;
+  double growth = mt_image_growth (made, image->width * image->height);
+
+  made->left = (size_t) ((double) image->left * growth);
+  made->top = (size_t) ((double) image->top * growth);
   /* A swatch's pixels are no neighbours, so a node that looks around would only blur them. */
-  made->swatch = !copy && mt_node_class (node)->margin && made->channels == image->channels
+  made->swatch = !mt_node_class (node)->vary && mt_node_class (node)->margin &&
+                         made->channels == image->channels
                      ? mt_image_crop (swatch, (MtBox){ 0, 0, swatch->width, swatch->height },
                                       MT_ALL_CHANNELS, error)
                      : call_preprocessor (node, swatch, copy, seed, error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plugin/config.h"
+#include <math.h>
 
 gboolean mt_class_uses_labels (const MtNodeClass *class);
 MtFlow mt_class_output (const MtNodeClass *class, MtFlow in);
@@ -48,3 +49,11 @@ gboolean mt_check_finite (const MtMatrix *values, GError **error);
 typedef struct MtShared MtShared;
 MtShared *mt_shared_new (const MtMatrix *x);
 void mt_shared_free (MtShared *shared);
+
+/* By what factor preprocessors scaled a tile that had @pixels. A tile that was turned stays in its
+ * place, so its sides would not tell. */
+static inline double
+mt_image_growth (const MtImage *image, size_t pixels)
+{
+  return sqrt ((double) (image->width * image->height) / (double) pixels);
+}

@@ -1,6 +1,6 @@
 #include "plugin/subset.h"
-#include "evaluate/metrics.h"
 #include "plugin/node.h"
+#include "score/metrics.h"
 
 /* A curve is cut into runs, which go in parallel and each start afresh. */
 enum { MOST_RUNS = 4, LEAST_RUN = 32 };

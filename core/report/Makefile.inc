@@ -2,8 +2,8 @@ core_sources += \
 	core/evaluate/analysis.c core/evaluate/analysis.h core/evaluate/bootstrap.c \
 	core/evaluate/bootstrap.h core/evaluate/cases.c core/evaluate/cases.h \
 	core/evaluate/classes.c core/evaluate/classes.h core/evaluate/inference.c \
-	core/evaluate/inference.h core/evaluate/metrics.c core/evaluate/metrics.h \
-	core/evaluate/roc.c core/evaluate/roc.h core/evaluate/selection.c \
+	core/evaluate/inference.h core/score/metrics.c core/score/metrics.h \
+	core/score/roc.c core/score/roc.h core/evaluate/selection.c \
 	core/evaluate/selection.h core/evaluate/significance.c core/evaluate/significance.h \
 	core/report/across.c core/report/chart.c core/report/chart.h core/report/csv-files.c \
 	core/report/files.h core/report/json.c core/report/output.c core/report/output.h \

@@ -1,6 +1,6 @@
 #include "report/calls.h"
 #include "data/csv.h"
-#include "evaluate/metrics.h"
+#include "score/metrics.h"
 
 typedef struct {
   char *name;
@@ -81,14 +81,18 @@ add_to_group (MtCalls *calls, const char *name, const float *probabilities)
 static void
 count (MtCalls *calls, const char *label, const float *probabilities)
 {
-  GStrv classes = calls->model->classes;
+  guint32 predicted = mt_most_probable (probabilities, calls->classes);
 
   calls->tally.samples++;
-  if (!label || !g_strv_contains ((const char *const *) classes, label))
-    return;
-  calls->tally.labelled++;
-  calls->tally.agreeing +=
-      g_str_equal (label, classes[mt_most_probable (probabilities, calls->classes)]);
+  for (size_t c = 0; label && c < calls->classes; c++) {
+    g_autofree char *given = g_utf8_normalize (label, -1, G_NORMALIZE_NFC),
+                    *known = g_utf8_normalize (calls->model->classes[c], -1, G_NORMALIZE_NFC);
+
+    if (g_strcmp0 (given, known) == 0) {
+      calls->tally.labelled++;
+      calls->tally.agreeing += c == predicted;
+    }
+  }
 }
 
 void

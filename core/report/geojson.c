@@ -1,6 +1,6 @@
 #include "base/json.h"
-#include "evaluate/metrics.h"
 #include "report/heatmap.h"
+#include "score/metrics.h"
 #include <math.h>
 
 static char *

@@ -1,10 +1,10 @@
 /* The image in grey, with each tile tinted by its class, and a legend beside it. */
 #include "report/heatmap.h"
 #include "data/tissue.h"
-#include "evaluate/metrics.h"
 #include "plugin/registry.h"
 #include "report/svg.h"
 #include "report/text.h"
+#include "score/metrics.h"
 #include <math.h>
 
 enum { LONGEST_SIDE = 1600, LEGEND_WIDTH = 380, PAD = 20, LINE = 28, KEY = 18, LETTERS = 16 };

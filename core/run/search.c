@@ -1,6 +1,6 @@
 #include "run/search.h"
 #include "base/pool.h"
-#include "evaluate/metrics.h"
+#include "evaluate/criterion.h"
 #include "plan/flow.h"
 #include "plan/route.h"
 #include "plugin/node.h"
@@ -200,7 +200,7 @@ mt_decision_keep (const MtVariant *variant, size_t candidate, const MtCurve *cur
   g_autoptr (GPtrArray) steps = mt_steps_flatten (variant->steps);
 
   for (guint i = 0; curve->points && i < steps->len; i++) {
-    const MtConfig *config = mt_candidate_option (steps, candidate, i)->config;
+    const MtConfig *config = mt_candidate_option (steps, candidate, steps->pdata[i])->config;
 
     if (mt_selector_searches (config))
       return curve

@@ -139,7 +139,7 @@ note_choices (const MtVariant *variant, size_t candidate, MtOutcome *outcome)
   gboolean tuned = FALSE;
 
   for (guint i = 0; i < steps->len; i++) {
-    const MtOption *option = mt_candidate_option (steps, candidate, i);
+    const MtOption *option = mt_candidate_option (steps, candidate, steps->pdata[i]);
 
     g_strv_builder_addv (names, (const char **) option->tuned_names);
     g_strv_builder_addv (values, (const char **) option->tuned_values);

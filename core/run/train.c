@@ -47,11 +47,7 @@ static MtYaml *spell_steps (const Training *training, const GPtrArray *steps, GP
 static MtYaml *
 spell_settings (const Training *training, const MtStep *step, GPtrArray *choices)
 {
-  guint index = 0;
-
-  g_ptr_array_find (training->steps, step, &index);
-
-  const MtOption *option = mt_candidate_option (training->steps, training->candidate, index);
+  const MtOption *option = mt_candidate_option (training->steps, training->candidate, step);
   MtYaml *settings = mt_yaml_copy (option->config->values);
 
   for (size_t i = 0; option->tuned_names[i]; i++)

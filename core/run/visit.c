@@ -7,8 +7,8 @@ typedef struct {
   MtSink sink;
   const MtOccasion *occasion;
   MtVisit *visits;
-  size_t given_width, given_height; /* before any preprocessor */
-  GPtrArray *buffers; /* a block for each depth, which the reducers there take turns with */
+  size_t given_pixels; /* before any preprocessor */
+  GPtrArray *buffers;  /* a block for each depth, which the reducers there take turns with */
 
   /* Of the extractor at work. */
   const MtBranch *root;
@@ -85,17 +85,18 @@ push (MtSink *sink, const MtBlock *given)
 {
   Flow *flow = (Flow *) sink;
   const MtImage *image = flow->image;
-  double started = mt_pool_clock ();
+  double started = mt_pool_clock (), growth = mt_image_growth (image, flow->given_pixels);
   MtPoint shifted[MT_BLOCK_ROWS];
   float depths[MT_BLOCK_ROWS];
 
   for (size_t first = 0; first < given->values.rows; first += MT_BLOCK_ROWS) {
     const MtPoint *centres = given->centres + first;
-    MtBlock block = { mt_matrix_slice (&given->values, first, MT_BLOCK_ROWS),
-                      image->swatch ? shifted : centres,
-                      flow->occasion->width * image->width / flow->given_width,
-                      flow->occasion->height * image->height / flow->given_height,
-                      flow->needs_depths ? depths : NULL };
+    MtBlock block = {
+      mt_matrix_slice (&given->values, first, MT_BLOCK_ROWS), image->swatch ? shifted : centres,
+      image->swatch ? (size_t) ((double) flow->occasion->width * growth) : image->width,
+      image->swatch ? (size_t) ((double) flow->occasion->height * growth) : image->height,
+      flow->needs_depths ? depths : NULL
+    };
 
     for (size_t i = 0; image->swatch && i < block.values.rows; i++)
       shifted[i] =
@@ -173,7 +174,7 @@ mt_visit (const MtOccasion *occasion, const MtImage *image, MtVisit *visits)
 {
   const GPtrArray *branches = occasion->tree->branches;
   g_autoptr (GPtrArray) buffers = g_ptr_array_new_with_free_func ((GDestroyNotify) mt_matrix_free);
-  Flow flow = { { .push = push }, occasion, visits, image->width, image->height, buffers };
+  Flow flow = { { .push = push }, occasion, visits, image->width * image->height, buffers };
 
   for (guint i = 0; i < branches->len; i++)
     if (!((const MtBranch *) branches->pdata[i])->parent)

@@ -1,5 +1,6 @@
 #include "common/moments.h"
 #include "common/gram-kernel.h"
+#include <math.h>
 
 double *
 mt_column_means (const MtMatrix *x)
@@ -26,30 +27,45 @@ mt_column_variances (const MtMatrix *x, const double *means)
   return variances;
 }
 
-/* Hoare's selection: puts the value of that rank in its place, with none smaller after it. */
+/* Moves the values below @bound to the front, and counts them. It has no branch to mispredict. */
+static size_t
+partition (float *values, size_t count, float bound)
+{
+  size_t below = 0;
+
+  for (size_t i = 0; i < count; i++) {
+    float value = values[i];
+
+    values[i] = values[below];
+    values[below] = value;
+    below += value < bound;
+  }
+  return below;
+}
+
+/* Quickselect: puts the value of that rank in its place, with none smaller after it. */
 static void
-select_rank (float *values, gssize count, gssize rank)
+select_rank (float *values, size_t count, size_t rank)
 {
   MtRandom random = { 0 };
 
-  for (gssize low = 0, high = count - 1; low < high;) {
-    float pivot = values[low + mt_random_below (&random, high - low + 1)];
-    gssize i = low, j = high;
+  while (count > 1) {
+    float pivot = values[mt_random_below (&random, count)];
+    size_t below = partition (values, count, pivot);
 
-    while (i <= j) {
-      while (values[i] < pivot)
-        i++;
-      while (values[j] > pivot)
-        j--;
-      if (i <= j) {
-        float held = values[i];
-
-        values[i++] = values[j];
-        values[j--] = held;
-      }
+    if (!below) {
+      /* The least value's equals go, or nothing would. */
+      below = partition (values, count, nextafterf (pivot, INFINITY));
+      if (!below || rank < below)
+        return;
     }
-    low = j < rank ? i : low;
-    high = rank < i ? j : high;
+    if (rank < below) {
+      count = below;
+    } else {
+      values += below;
+      count -= below;
+      rank -= below;
+    }
   }
 }
 

@@ -1,8 +1,6 @@
 #include "extractors/views.h"
+#include "common/turns.h"
 #include <math.h>
-
-/* A view swaps the axes, and then reverses x, y, both or neither. */
-enum { REVERSES_X = 1, REVERSES_Y = 2, SWAPS = 4 };
 
 /* In the order in which they are added: the half turn, the quarter turns, the mirror images. */
 static const int in_order[MT_MOST_VIEWS] = { 0,

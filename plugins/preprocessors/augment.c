@@ -1,5 +1,6 @@
 /* More training images: copies that are turned and mirrored, scaled, and stained or lit a little
  * differently. The host keeps them with their original, and never scores them. */
+#include "common/turns.h"
 #include <math.h>
 #include <microtome.h>
 
@@ -25,7 +26,7 @@ static const MtParam params[] = {
   { 0 },
 };
 
-enum { REVERSES_X = 1, REVERSES_Y = 2, SWAPS = 4, OTHER_VIEWS = 7 };
+enum { OTHER_VIEWS = 7 };
 
 static size_t
 augment_copies (const void *self)

@@ -133,6 +133,49 @@ START_TEST (a_planted_fault_raises_its_alarm)
 }
 END_TEST
 
+/* The label is told by x alone. Site c measures it the other way round. */
+static void
+write_sites (const char *path, const char *sites, gboolean patients_travel)
+{
+  g_autoptr (GString) table = g_string_new ("label,group,site,x\n");
+
+  for (int i = 0; i < 96; i++) {
+    char site = sites[(patients_travel ? i : i / 8) % strlen (sites)];
+
+    g_string_append_printf (table, "k%d,%s%d,%c,%d\n", i / 4 % 2, path, i / 4, site,
+                            (i / 4 % 2 != (site == 'c')) * 1000 + i);
+  }
+  write_text (path, table->str);
+}
+
+static const char *
+status_of (JsonNode *controls, const char *name)
+{
+  return mt_json_text (mt_json_member (mt_json_member (controls, name), "status"));
+}
+
+START_TEST (a_shift_in_the_test_set_is_not_blamed_on_groups)
+{
+  write_sites ("t.csv", "a", FALSE);
+  write_sites ("u.csv", "c", FALSE);
+  write_text ("p.yaml", "data: {batch: site}\npipeline: [svm]\nevaluate: {test: u.csv}");
+  microtome (0, "audit p.yaml t.csv --shuffles 19");
+
+  g_autoptr (JsonNode) controls = read_controls ();
+
+  ck_assert_str_eq (status_of (controls, "groups"), "passed");
+}
+END_TEST
+
+START_TEST (a_patient_in_a_held_out_batch_is_not_trained_on)
+{
+  write_sites ("t.csv", "ab", TRUE);
+  write_text ("p.yaml", "data: {batch: site}\npipeline: [svm]");
+  assert_contains (microtome (0, "audit p.yaml t.csv --shuffles 19"),
+                   "The score in a new batch\ncannot be tested");
+}
+END_TEST
+
 START_TEST (an_audit_of_a_table_spares_a_runs_results)
 {
   write_table ("t.csv", (TableShape){ 1200, 3, 2 });
@@ -159,5 +202,7 @@ test_suite (void)
   tcase_add_loop_test (tcase, clean_data_raises_no_alarm, 0, 3);
   tcase_add_loop_test (tcase, a_planted_fault_raises_its_alarm, BATCH, NOISE + 1);
   tcase_add_test (tcase, an_audit_of_a_table_spares_a_runs_results);
+  tcase_add_test (tcase, a_shift_in_the_test_set_is_not_blamed_on_groups);
+  tcase_add_test (tcase, a_patient_in_a_held_out_batch_is_not_trained_on);
   return suite;
 }

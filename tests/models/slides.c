@@ -208,6 +208,30 @@ read_shapes (const char *path)
   return json_node_ref (mt_json_member (root, "features"));
 }
 
+START_TEST (tiles_too_small_for_descriptors_are_refused)
+{
+  write_tissue ("images", 6, 64);
+  write_text ("p.yaml", "pipeline: [dsift: {bins: 8}, pool, svm]");
+  microtome (0, "train p.yaml images --out model");
+  assert_contains (microtome (2, "predict model images --heatmaps maps --tile 16"),
+                   "--tile 16 does not suit this model: dsift");
+}
+END_TEST
+
+START_TEST (a_refused_heatmap_spares_the_predictions)
+{
+  write_tissue ("images", 6, 64);
+  write_text ("p.yaml", "pipeline: [resize: {scale: 0.9}, dsift: {bins: 8}, pool, svm]");
+  microtome (0, "train p.yaml images --out model");
+  assert_contains (microtome (2, "predict model images --heatmaps maps --tile 16 --out calls.csv"),
+                   "12 of 12 samples have no heatmap");
+
+  g_autofree char *calls = read_text ("calls.csv");
+
+  assert_contains (calls, ",sparse,");
+}
+END_TEST
+
 START_TEST (a_heatmap_shows_where_each_class_is)
 {
   g_autoptr (MtImage) left = paint_tissue (400, 200, 0, 0, 50),
@@ -282,8 +306,11 @@ test_suite (void)
   tcase_add_test (tcase, tiled_samples_repeat_at_any_jobs_and_in_any_company);
   tcase_add_loop_test (tcase, any_box_of_a_tiff_has_its_pixels, 0, G_N_ELEMENTS (layouts));
   tcase_add_test (tcase, tissue_is_found_at_the_chosen_resolution);
-  if (HAVE_PANGO)
+  if (HAVE_PANGO) {
+    tcase_add_test (tcase, tiles_too_small_for_descriptors_are_refused);
+    tcase_add_test (tcase, a_refused_heatmap_spares_the_predictions);
     tcase_add_test (tcase, a_heatmap_shows_where_each_class_is);
+  }
   if (HAVE_OPENSLIDE && have_real_data ())
     tcase_add_test (tcase, a_scanners_slide_is_a_sample);
   return suite;

@@ -64,7 +64,10 @@ const MtConfig *
 config_of (const char *step)
 {
   g_autoptr (GError) error = NULL;
-  MtConfig *config = mt_config_parse (step, &error);
+  g_autoptr (MtYaml) tree = mt_yaml_parse (step, step, &error);
+  const MtYaml *settings = NULL;
+  const MtNodeClass *class = tree ? mt_config_read_step (tree, &settings, &error) : NULL;
+  MtConfig *config = class ? mt_config_new (class, settings, &error) : NULL;
 
   assert_no_error (error);
   return keep (config);

@@ -1,4 +1,4 @@
-#include "evaluate/roc.h"
+#include "score/roc.h"
 #include <stdlib.h>
 
 static int

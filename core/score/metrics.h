@@ -1,28 +1,16 @@
 /* Scores of predictions. */
 #pragma once
 
-#include "data/dataset.h"
+#include <microtome/training.h>
 
 /* The first class with the largest probability. */
 guint32 mt_most_probable (const float *probabilities, size_t classes);
 
-/* The score that @spec asks for, by its metric and unit, of a row of @probabilities for each of
- * @samples. Tuning maximises it. */
-double mt_score (const MtDataset *data, const MtEvaluateSpec *spec, const guint32 *samples,
-                 const MtMatrix *probabilities);
-
-/* The same by sample. Predicted classes give either accuracy. */
+/* Of a row of @probabilities for each label. Predicted classes give either accuracy. */
 double mt_score_probabilities (MtMetric metric, const guint32 *labels,
                                const MtMatrix *probabilities);
 double mt_score_classes (MtMetric metric, const guint32 *labels, const guint32 *predicted,
                          size_t rows, size_t classes);
-
-/* Whether that score needs no probabilities. */
-static inline gboolean
-mt_classes_suffice (const MtEvaluateSpec *spec)
-{
-  return spec->metric != MT_AUC && spec->unit == MT_UNIT_SAMPLE;
-}
 
 /* Means over classes take in those that have a row. What one class alone leaves undefined, the
  * false-positive rate and the AUC, is NaN. */

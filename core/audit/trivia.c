@@ -1,18 +1,11 @@
-/* What can be had without looking at the object: its colour, brightness and size, or its
- * background. */
+/* What can be had without any texture, from an image's colour, brightness and size. */
 #include "audit/control.h"
-#include "data/picture.h"
 #include "plan/flow.h"
-
 #include "spec/variants.h"
 #include <math.h>
-#include <microtome/random.h>
 
 /* Trivial features that come this near the pipeline, from chance, leave it little to claim. */
 #define MOST_OF_THE_WAY 0.8
-
-/* Pixels beyond the mask that still count as the object, whose edge is blurred. */
-enum { RIM = 3 };
 
 /* The columns: width and height, brightness, and each channel's share of it. */
 enum { SIZE = 0, BRIGHTNESS = 2, COLOUR = 3 };
@@ -59,7 +52,6 @@ score_columns (const MtAudit *audit, MtFinding *finding, const MtMatrix *values,
   g_autoptr (MtMatrix) table = mt_matrix_new (values->rows, count);
   g_auto (MtVariation) data = mt_variation_of (audit->data);
   g_auto (GStrv) names = g_new0 (char *, count + 1);
-  g_autofree char *cause = NULL;
 
   for (size_t j = 0; j < count; j++)
     names[j] = g_strdup_printf ("trivial%zu", first + j);
@@ -73,7 +65,7 @@ score_columns (const MtAudit *audit, MtFinding *finding, const MtMatrix *values,
          mt_finding_measure (
              finding, audit,
              (MtTrial){ &data, &audit->evaluate, audit->splits, variants->pdata[0] }, measure,
-             &cause, error);
+             error);
 }
 
 gboolean
@@ -124,79 +116,5 @@ mt_control_trivia (const MtAudit *audit, MtFinding *finding, GError **error)
       : rivals
           ? "That is nearly as good: check that the classes were stained, imaged and cropped alike."
           : "They carry some of the class, and the pipeline adds to that.");
-  return TRUE;
-}
-
-static guint8 *
-widen (const MtImage *image)
-{
-  size_t width = image->width;
-  guint8 *covered = g_malloc0_n (width, image->height);
-
-  for (size_t i = 0; i < width * image->height; i++) {
-    size_t x = i % width, y = i / width, left = x - MIN (x, RIM);
-
-    for (size_t v = y - MIN (y, RIM);
-         (!image->mask || image->mask[i]) && v < MIN (y + RIM + 1, image->height); v++)
-      memset (covered + v * width + left, 1, MIN (x + RIM + 1, width) - left);
-  }
-  return covered;
-}
-
-/* Fills the object with pixels drawn from around it, and drops the mask, so that not even its
- * outline is left. */
-static void
-hide_object (MtImage *image)
-{
-  size_t pixels = image->width * image->height, size = mt_picture_plane_bytes (image) / pixels,
-         count = 0;
-  g_autofree guint8 *covered = widen (image);
-  g_autofree size_t *outside = g_new0 (size_t, pixels);
-  MtRandom random = mt_random_stream (0, 0);
-
-  for (size_t i = 0; i < pixels; i++)
-    if (!covered[i])
-      outside[count++] = i;
-  for (size_t i = 0; i < pixels; i++) {
-    size_t source = covered[i] ? outside[mt_random_below (&random, count)] : i;
-
-    for (size_t c = 0; c < image->channels; c++)
-      memmove (mt_picture_plane (image, c) + i * size, mt_picture_plane (image, c) + source * size,
-               size);
-  }
-  g_clear_pointer (&image->mask, g_free);
-}
-
-gboolean
-mt_control_background (const MtAudit *audit, MtFinding *finding, GError **error)
-{
-  g_auto (MtVariation) data = mt_variation_of (audit->data);
-  MtMeasure measure = { "background", "the background alone" };
-  g_autofree char *cause = NULL;
-  gboolean possible = data.form.masked;
-
-  data.alter = hide_object;
-  for (size_t i = 0; i < data.n_samples; i++) {
-    possible &= !data.samples[i].tiled;
-    mt_digest_add_text (&data.samples[i].digest, "background");
-  }
-  if (possible &&
-      !mt_finding_measure (finding, audit,
-                           (MtTrial){ &data, &audit->evaluate, audit->splits, audit->variant },
-                           &measure, &cause, error))
-    return FALSE;
-  if (!possible || cause) {
-    mt_finding_say (finding, MT_SKIPPED, "It cannot be scored: %s.",
-                    cause ? cause : "that needs ordinary images, each with a mask");
-    return TRUE;
-  }
-  g_array_append_vals (finding->measures, &audit->score, 1);
-  mt_finding_say (
-      finding, mt_beats_chance (&measure) ? MT_ALARM : MT_PASSED,
-      "With all inside the masks painted over, it scores %s, where chance is %s. %s",
-      mt_audit_word (audit, measure.score).text, mt_audit_word (audit, measure.chance).text,
-      mt_beats_chance (&measure) ? "The surroundings give the class away: unless that is biology, "
-                                   "part of the score is not about the objects."
-                                 : "The surroundings do not clearly tell the class.");
   return TRUE;
 }
