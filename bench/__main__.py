@@ -19,6 +19,7 @@ from bench.suites import (
     scaling,
     selection,
     sharing,
+    tenfold,
     tuning,
 )
 
@@ -38,6 +39,7 @@ SUITES: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "slide": models.slide,
     "table": models.table,
     "everywhere": everywhere.run,
+    "tenfold": tenfold.run,
 }
 
 DATA_HELP = """holds ucsb/images.csv, hep2/cells.csv and kather/tiles.csv (manifests with the

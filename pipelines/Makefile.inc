@@ -1,6 +1,7 @@
 # Installed under $(pkgdatadir)/pipelines.
 nobase_dist_pkgdata_DATA += \
 	pipelines/cells.yaml pipelines/table.yaml pipelines/tissue.yaml \
+	pipelines/candidates/cells.yaml pipelines/candidates/tissue.yaml \
 	pipelines/demo.yaml pipelines/fisher.yaml \
 	pipelines/fisher-paper/ablations.yaml pipelines/fisher-paper/encodings.yaml \
 	pipelines/fisher-paper/kernels.yaml pipelines/fisher-paper/open-choices.yaml \

@@ -1,7 +1,7 @@
 EXTRA_DIST += debian/control debian/rules debian/source/format scripts/check-install scripts/package
 
 EXTRA_DIST += \
-	scripts/count-tests.awk scripts/demo scripts/lint scripts/setup.sh scripts/test \
+	scripts/count-tests.awk scripts/demo scripts/lint scripts/setup.sh scripts/slurm scripts/test \
 	.clang-format .clang-tidy mypy.ini ruff.toml
 
 EXTRA_DIST += \
@@ -13,7 +13,7 @@ EXTRA_DIST += \
 	bench/suites/sharing.py bench/suites/tuning.py bench/peers/cell_features.py \
 	bench/peers/ranger.R bench/peers/tabular.py bench/suites/cells.py bench/suites/selection.py \
 	bench/mosaic.py bench/peers/read_table.py bench/suites/models.py \
-	bench/peers/every_node.py bench/suites/everywhere.py
+	bench/peers/every_node.py bench/suites/everywhere.py bench/suites/tenfold.py
 
 noinst_PROGRAMS += scripts/demo-images
 scripts_demo_images_SOURCES = scripts/demo-images.c

@@ -93,7 +93,8 @@ advance (Path *path, double *direction, double *falls)
   double step = path->level;
 
   find_direction (path, direction, falls);
-  for (size_t j = 0; j < cols; j++)
+  /* Centred rows span one dimension fewer than they are. Once that is filled, none can enter. */
+  for (size_t j = 0; path->count + 1 < path->design->rows && j < cols; j++)
     for (int sign = -1; path->status[j] == FREE && sign <= 1; sign += 2) {
       double gap = MAX (path->level - sign * path->correlations[j], 0),
              closing = 1 - sign * falls[j];
