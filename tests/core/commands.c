@@ -171,7 +171,8 @@ START_TEST (every_shipped_pipeline_checks)
 {
   size_t checked = 0;
 
-  write_stripes ("images", 30, 64);
+  ck_assert (g_spawn_command_line_sync ("'" BUILD_DIR "/scripts/demo-images' images", NULL, NULL,
+                                        NULL, NULL));
   write_table ("table.csv", (TableShape){ 60, 100, 2 });
   check_pipelines_in (SOURCE_DIR "/pipelines", &checked);
   ck_assert_uint_ge (checked, 2);
