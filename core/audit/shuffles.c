@@ -186,7 +186,10 @@ mt_control_shuffles (const MtAudit *audit, MtFinding *finding, GError **error)
 
   g_autoptr (MtSplits) splits =
       mt_splits_derive (audit, &data, audit->splits->folds, place, NULL, NULL, &cause);
-  double real = splits ? score_labels (audit, &data, place, &cause) : NAN;
+  if (!splits)
+    return mt_first_error (&cause, 1, error);
+
+  double real = score_labels (audit, &data, place, &cause);
   g_auto (Units) units = cause ? (Units){ 0 } : find_units (&data, splits);
   MtRandom random = mt_random_stream (audit->evaluate.seed, 1);
 

@@ -23,7 +23,7 @@ plan_axis (double origin, double step, size_t count, size_t length)
 {
   double radius = MAX (step, 1);
   size_t taps = MIN ((size_t) ceil (2 * radius), length);
-  Axis axis = { taps, g_new (size_t, count), g_new (float, count *taps) };
+  Axis axis = { taps, g_new0 (size_t, count), g_new (float, count *taps) };
 
   for (size_t i = 0; i < count; i++) {
     double centre = CLAMP (origin + ((double) i + 0.5) * step - 0.5, 0, (double) length - 1);

@@ -90,7 +90,7 @@ mt_squeue (const char *number, gboolean *queued, int tasks, int *running)
   g_auto (GStrv) lines = g_strsplit (listing ? listing : "", "\n", -1);
 
   /* Slurm forgets a job some minutes after its end. */
-  if (!listing && !strstr (error->message, "Invalid job id"))
+  if (error && !strstr (error->message, "Invalid job id"))
     return FALSE;
   memset (queued, 0, tasks * sizeof *queued);
   for (char **line = lines; *line; line++) {

@@ -40,3 +40,9 @@ plugins_ddr_la_SOURCES = plugins/reducers/ddr.c
 plugins_ddr_la_CFLAGS = $(plugin_cflags)
 plugins_ddr_la_LDFLAGS = $(module_ldflags)
 plugins_ddr_la_LIBADD = $(reducer_libs)
+
+plugin_LTLIBRARIES += plugins/nuisance.la
+plugins_nuisance_la_SOURCES = plugins/reducers/nuisance.c
+plugins_nuisance_la_CFLAGS = $(plugin_cflags)
+plugins_nuisance_la_LDFLAGS = $(module_ldflags)
+plugins_nuisance_la_LIBADD = $(reducer_libs)

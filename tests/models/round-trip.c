@@ -35,6 +35,7 @@ static const struct {
   { "filters", TABLE,
     "concat: [[dependency: {keep: 2}], [rms-hybrid: {keep: 2}], [inffs: {keep: 2}], [udfs: {keep: "
     "2}], [mcfs: {keep: 2}]], uniform-forest: {trees: 5}" },
+  { "nuisance", TABLE, "nuisance: {least: 1}, svm" },
   { "wrappers", TABLE, "concat: [[sfs], [rsfs], [hybrid]], knn: {k: {tune: [1, 3]}}" },
   { "importance", TABLE,
     "uniform-forest-importance: {trees: 5, keep: 5}, forest-importance: {trees: 5, keep: match}, "

@@ -15,6 +15,22 @@ START_TEST (lda_matches_a_worked_example)
   ck_assert_float_eq_tol (out->row[1][0], 0.854087, 1e-5);
 }
 
+/* Each row is a group, so D' D = [4 0; 0 0], and the variance is 2: with a ridge of half that, the
+ * first column keeps 1 / (4 + 1). By default such groups are too small to count. */
+START_TEST (nuisance_matches_a_worked_example)
+{
+  float values[] = { 1, 0, 1, 2, -1, 0, -1, 2 }, point[] = { 5, 3 };
+  g_autoptr (MtMatrix) x = mt_matrix_wrap (values, 4, 2);
+  g_autoptr (MtMatrix) probe = mt_matrix_wrap (point, 1, 2);
+  g_autoptr (MtMatrix) shrunk = reduce ("nuisance: {ridge: 0.5, least: 1}", x, 2, probe);
+  g_autoptr (MtMatrix) kept = reduce ("nuisance", x, 2, probe);
+
+  ck_assert_float_eq_tol (shrunk->row[0][0], 1, 1e-5);
+  ck_assert_float_eq_tol (shrunk->row[0][1], 3, 1e-5);
+  ck_assert_mem_eq (kept->row[0], point, sizeof point);
+}
+END_TEST
+
 /* Rows, columns and classes. */
 static const size_t shapes[][3] = {
   { 103, 9, 4 }, { 23, 700, 5 }, { 31, 31, 3 }, { 62, 2, 5 }, { 610, 530, 3 },
@@ -197,6 +213,7 @@ test_suite (void)
   TCase *tests = test_case (suite, "discriminants");
 
   tcase_add_test (tests, lda_matches_a_worked_example);
+  tcase_add_test (tests, nuisance_matches_a_worked_example);
   tcase_add_loop_test (tests, lda_solves_its_eigenproblem, 0, G_N_ELEMENTS (shapes));
   tcase_add_loop_test (tests, linear_gda_is_lda, 0, G_N_ELEMENTS (shapes));
   tcase_add_loop_test (tests, gaussian_gda_matches_a_plain_version, 0, 2);
