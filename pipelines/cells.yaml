@@ -15,4 +15,6 @@ pipeline:
       - - patches: {size: 5, step: 1, colour: true, contrast: log, align: true, everywhere: true}
         - pca: {dims: 16}
         - fisher: {modes: 32, regions: rings, rings: 0.1}
+  # Lean less on what differs between specimens of one class.
+  - nuisance: {ridge: 0.3}
   - svm: {weights: balanced, cost: 0.1}
