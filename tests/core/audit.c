@@ -47,9 +47,11 @@ write_cells (Fault fault, guint64 seed)
 
     paint_cell (pixels, mask, i, fault, seed);
     /* Transposed, dimmed and with a little noise of its own. */
-    for (size_t k = 0; i == 50 && fault == NEAR_TWIN && k < sizeof pixels; k++)
-      pixels[k] =
-          (guint8) (0.8 * first[k % SIDE * SIDE + k / SIDE] + 5 * mt_random_uniform (&random));
+    for (size_t k = 0; i == 50 && fault == NEAR_TWIN && k < sizeof pixels; k++) {
+      guint8 source = first[k % SIDE * SIDE + k / SIDE];
+
+      pixels[k] = (guint8) (0.8 * source + 5 * mt_random_uniform (&random));
+    }
     if (i == 0 || (i == 52 && fault == TWIN))
       memcpy (i ? pixels : first, i ? first : pixels, sizeof first);
     write_grey_png (path, SIDE, SIDE, pixels);
