@@ -9,7 +9,11 @@
 #include <lapacke.h>
 #include <math.h>
 
-enum { MOST_STEPS = 100, BLOCK_ROWS = 128 };
+enum { MOST_STEPS = 100, BLOCK_ROWS = 128, FIRST_ROWS_A_CLASS = 1024 };
+
+/* While rows still join: the tolerance, and the margin below which they do. */
+#define ROUGH 0.03
+#define NEAR 1.5
 
 /* Of the way to the nearest bound. */
 #define STEP_SHARE 0.99
@@ -176,8 +180,8 @@ take_step (const Solver *s)
   return length;
 }
 
-double *
-mt_interior_solve (const MtProblem *problem, MtRows rows, guint32 first, double tolerance)
+static double *
+solve_all (const MtProblem *problem, MtRows rows, guint32 first, double tolerance)
 {
   size_t size = problem->training->x->cols + 1;
   g_autofree double *plane_step = g_new (double, size);
@@ -198,4 +202,55 @@ mt_interior_solve (const MtProblem *problem, MtRows rows, guint32 first, double 
       break;
   }
   return s.plane;
+}
+
+/* Admits the rows near @plane's margin or past it, and counts the newcomers that are past it. */
+static size_t
+admit_near (const Solver *all, const double *plane, gboolean *inside)
+{
+  g_autofree double *z = g_new (double, all->size);
+  size_t violators = 0;
+
+  for (size_t i = 0; i < all->rows.count; i++)
+    if (!inside[i]) {
+      load_row (all, i, 1, z);
+
+      double margin = cblas_ddot (all->size, z, 1, plane, 1);
+
+      inside[i] = margin < NEAR;
+      violators += margin < 1;
+    }
+  return violators;
+}
+
+/* Rows clear of the margin have no say. So it solves for a sample, and adds rows until none that is
+ * left out would change the plane. */
+double *
+mt_interior_solve (const MtProblem *problem, MtRows rows, guint32 first, double tolerance)
+{
+  const Solver all = { problem, rows, first, problem->training->x->cols + 1 };
+  size_t stride = rows.count / (2 * MAX (FIRST_ROWS_A_CLASS, 4 * all.size)), seen[2] = { 0 };
+  g_autofree gboolean *inside = g_new (gboolean, rows.count);
+  g_autofree guint32 *index = g_new (guint32, rows.count);
+
+  for (size_t i = 0; i < rows.count; i++)
+    inside[i] =
+        stride < 4 || seen[problem->training->labels[rows.index[i]] == first]++ % stride == 0;
+  for (double aim = MAX (tolerance, ROUGH);;) {
+    MtRows part = { 0, index };
+
+    for (size_t i = 0; i < rows.count; i++)
+      if (inside[i])
+        index[part.count++] = rows.index[i];
+    if (2 * part.count > rows.count)
+      return solve_all (problem, rows, first, tolerance);
+
+    double *plane = solve_all (problem, part, first, aim);
+    size_t violators = admit_near (&all, plane, inside);
+
+    if (!violators && aim == tolerance)
+      return plane;
+    g_free (plane);
+    aim = violators < part.count / 50 ? tolerance : aim;
+  }
 }

@@ -175,6 +175,27 @@ START_TEST (hard_linear_machines_match_libsvm)
 }
 END_TEST
 
+/* Forty copies of each row are the problem of one copy at forty times the cost. There are enough
+ * for the interior-point method to leave rows out. */
+START_TEST (a_tall_linear_machine_matches_libsvm)
+{
+  const Setting costly = { "svm: {cost: 10}", LINEAR, 400 };
+  g_autoptr (Samples) few = samples_new (240, 11, 2, 2.3, 1);
+  g_autoptr (Samples) many = samples_new (40 * 240, 11, 2, 2.3, 1);
+  g_autoptr (MtMatrix) x = random_matrix (30, 11, 2);
+  g_autoptr (MtMatrix) expected = libsvm_answers (&costly, few, x, FALSE);
+
+  for (size_t i = 0; i < many->x->rows; i++)
+    memcpy (many->x->row[i], few->x->row[i % 240], 11 * sizeof (float));
+
+  g_autoptr (MtNode) node = fit_node (costly.step, training_on (many));
+
+  for (size_t i = 0; i < x->rows; i++)
+    ck_assert_double_eq_tol (decision_value (&costly, node, 0, x->row[i]), expected->row[i][0],
+                             0.02 * fmax (1, fabsf (expected->row[i][0])));
+}
+END_TEST
+
 /* Ten rows of the first class to 230 of the second, by SMO and by the interior-point method. */
 START_TEST (class_weights_match_libsvm)
 {
@@ -455,6 +476,7 @@ test_suite (void)
   tcase_add_loop_test (tcase, decision_values_match_libsvm, 0, levels);
   tcase_add_loop_test (tcase, working_sets_match_libsvm, 0, 4);
   tcase_add_loop_test (tcase, hard_linear_machines_match_libsvm, 0, levels);
+  tcase_add_test (tcase, a_tall_linear_machine_matches_libsvm);
   tcase_add_test (tcase, a_huge_cost_still_finds_the_best_plane);
   tcase_add_loop_test (tcase, apply_gives_the_decision_values, 0, levels);
   tcase_add_loop_test (tcase, the_origin_does_not_matter, 0, 2);
