@@ -2,7 +2,7 @@ EXTRA_DIST += debian/control debian/rules debian/source/format scripts/check-ins
 
 EXTRA_DIST += \
 	scripts/count-tests.awk scripts/demo scripts/lint scripts/setup.sh scripts/slurm scripts/test \
-	.clang-format .clang-tidy mypy.ini ruff.toml tests/leaks.supp
+	.clang-format .clang-tidy mypy.ini ruff.toml tests/leaks.supp tests/glib-locks.c scripts/races
 
 EXTRA_DIST += \
 	bench/run bench/__init__.py bench/__main__.py bench/harness.py bench/machine.py \
