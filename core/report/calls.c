@@ -11,6 +11,7 @@ typedef struct {
 struct MtCalls {
   const MtModel *model;
   size_t classes;
+  GStrv composed; /* the classes' names, in one spelling of their accents */
   gboolean begun;
   MtTally tally;
   GPtrArray *groups;   /* in order of appearance; NULL for rows of samples */
@@ -31,6 +32,9 @@ mt_calls_new (const MtModel *model, gboolean by_group)
                     .groups = by_group ? g_ptr_array_new_with_free_func (free_group) : NULL,
                     g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
 
+  calls.composed = g_new0 (char *, calls.classes + 1);
+  for (size_t c = 0; c < calls.classes; c++)
+    calls.composed[c] = g_utf8_normalize (model->classes[c], -1, G_NORMALIZE_NFC);
   return g_memdup2 (&calls, sizeof calls);
 }
 
@@ -39,6 +43,7 @@ mt_calls_free (MtCalls *calls)
 {
   g_clear_pointer (&calls->groups, g_ptr_array_unref);
   g_hash_table_unref (calls->by_name);
+  g_strfreev (calls->composed);
   g_free (calls);
 }
 
@@ -83,16 +88,14 @@ count (MtCalls *calls, const char *label, const float *probabilities)
 {
   guint32 predicted = mt_most_probable (probabilities, calls->classes);
 
-  calls->tally.samples++;
-  for (size_t c = 0; label && c < calls->classes; c++) {
-    g_autofree char *given = g_utf8_normalize (label, -1, G_NORMALIZE_NFC),
-                    *known = g_utf8_normalize (calls->model->classes[c], -1, G_NORMALIZE_NFC);
+  g_autofree char *given = label ? g_utf8_normalize (label, -1, G_NORMALIZE_NFC) : NULL;
 
-    if (g_strcmp0 (given, known) == 0) {
+  calls->tally.samples++;
+  for (size_t c = 0; label && c < calls->classes; c++)
+    if (g_strcmp0 (given, calls->composed[c]) == 0) {
       calls->tally.labelled++;
       calls->tally.agreeing += c == predicted;
     }
-  }
 }
 
 void

@@ -18,3 +18,13 @@ mt_memory_of_copy (const void *params, const MtShape *in, size_t rows)
 {
   return (double) rows * (double) in->cols * sizeof (float);
 }
+
+/* As the check() of a node that takes anything, and gives as many columns or channels as it gets.
+ */
+static inline gboolean
+mt_check_same_columns (const void *params, const MtShape *in, size_t rows, size_t *cols,
+                       GError **error)
+{
+  *cols = in->cols;
+  return TRUE;
+}

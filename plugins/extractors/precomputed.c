@@ -1,12 +1,6 @@
 /* The rows of a file of descriptors, which reaches it as an image of floats. */
+#include "common/limits.h"
 #include <microtome.h>
-
-static gboolean
-precomputed_check (const void *params, const MtShape *in, size_t rows, size_t *cols, GError **error)
-{
-  *cols = in->cols;
-  return TRUE;
-}
 
 static gboolean
 precomputed_count (const void *params, const MtImage *image, size_t *count, GError **error)
@@ -44,7 +38,7 @@ static const MtNodeClass precomputed_class = {
   .traits = MT_READS_ROWS,
   .summary = "Descriptors from .npy or HDF5 files; added where a manifest lists them",
   .method = "Each sample came as a set of precomputed descriptors.",
-  .check = precomputed_check,
+  .check = mt_check_same_columns,
   .count = precomputed_count,
   .extract = precomputed_extract,
 };

@@ -1,5 +1,6 @@
 /* More training images: copies that are turned and mirrored, scaled, and stained or lit a little
  * differently. The host keeps them with their original, and never scores them. */
+#include "common/limits.h"
 #include "common/turns.h"
 #include <math.h>
 #include <microtome.h>
@@ -32,13 +33,6 @@ static size_t
 augment_copies (const void *self)
 {
   return ((const Augment *) self)->copies;
-}
-
-static gboolean
-augment_check (const void *self, const MtShape *in, size_t rows, size_t *cols, GError **error)
-{
-  *cols = in->cols;
-  return TRUE;
 }
 
 static size_t
@@ -151,7 +145,7 @@ static const MtNodeClass augment_class = {
             "{scale}; of gamma: {gamma}; of colour: {colour}).",
   .params = params,
   .params_size = sizeof (Augment),
-  .check = augment_check,
+  .check = mt_check_same_columns,
   .copies = augment_copies,
   .vary = augment_vary,
   .margin = augment_margin,

@@ -1,17 +1,11 @@
 /* Steps that keep every column and its name. The planner adds them where they are needed. */
+#include "common/limits.h"
 #include "common/moments.h"
 #include <math.h>
 #include <string.h>
 
 /* A new value may lie any number of deviations out; sums of its square must stay finite. */
 #define FARTHEST 1e15
-
-static gboolean
-columns_check (const void *params, const MtShape *in, size_t rows, size_t *cols, GError **error)
-{
-  *cols = in->cols;
-  return TRUE;
-}
 
 static gboolean
 rescale_open (MtNode *node, GError **error)
@@ -122,7 +116,7 @@ static const MtNodeClass standardize_class = {
   .traits = MT_STANDARDIZES,
   .summary = "Brings each column to mean 0 and variance 1",
   .method = "Each feature was standardised to mean 0 and variance 1 on the training samples.",
-  .check = columns_check,
+  .check = mt_check_same_columns,
   .fit = standardize_fit,
   .open = rescale_open,
   .apply = rescale_apply,
@@ -137,7 +131,7 @@ static const MtNodeClass balance_class = {
   .summary = "Centres the columns and scales them together to a summed variance of 1",
   .method = "Before joining, each set of features was centred and scaled to a summed variance "
             "of 1 on the training samples.",
-  .check = columns_check,
+  .check = mt_check_same_columns,
   .fit = balance_fit,
   .open = rescale_open,
   .apply = rescale_apply,
@@ -151,7 +145,7 @@ static const MtNodeClass impute_class = {
   .traits = MT_IMPUTES,
   .summary = "Fills missing values with the column's median",
   .method = "Missing values were replaced by the feature's median over the training samples.",
-  .check = columns_check,
+  .check = mt_check_same_columns,
   .fit = impute_fit,
   .open = impute_open,
   .apply = impute_apply,

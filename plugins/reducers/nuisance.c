@@ -1,6 +1,7 @@
 /* Shrinks the directions in which the groups of one class differ, such as its patients: a soft
  * form of nuisance attribute projection. With the offsets of the groups' means from their class's
  * as the rows of D, a row x becomes x - D' (D D' + ridge I)^-1 D x. */
+#include "common/limits.h"
 #include "common/product.h"
 #include "reducers/algebra.h"
 #include <math.h>
@@ -99,13 +100,6 @@ offsets_of (const MtTraining *training, const GArray *cells)
   return offsets;
 }
 
-static gboolean
-nuisance_check (const void *self, const MtShape *in, size_t rows, size_t *cols, GError **error)
-{
-  *cols = in->cols;
-  return TRUE;
-}
-
 /* Stores axes A with A' A = D' (D D' + ridge I)^-1 D. */
 static gboolean
 nuisance_fit (const void *parameters, const MtTraining *training, MtState *state, GError **error)
@@ -199,7 +193,7 @@ static const MtNodeClass nuisance_class = {
               "SVM speaker recognition. ICASSP, 629-632.",
   .params = params,
   .params_size = sizeof (Nuisance),
-  .check = nuisance_check,
+  .check = mt_check_same_columns,
   .fit = nuisance_fit,
   .open = nuisance_open,
   .apply = nuisance_apply,
