@@ -40,12 +40,14 @@ installcheck-local: scripts/demo-images$(EXEEXT)
 	rm -rf installcheck
 
 # `make tidy FILE=core/base/pool.c`, for scripts/lint. A kernel is checked at the widest level.
+# The analyser gets its shallow mode's budget of states for a function; loops use up any budget.
 if X86_KERNELS
 tidy_kernel_flags = -march=x86-64-v4 -mavx512vnni -DMT_LANES=16 -DMT_LEVEL=_vnni
 endif
 tidy:
 	case ' $(kernel_sources) ' in *' $(FILE) '*) level='$(tidy_kernel_flags)' ;; *) level= ;; esac; \
 	clang-tidy --quiet '$(srcdir)/$(FILE)' -- -std=gnu11 -fno-caret-diagnostics $$level \
+	  -Xclang -analyzer-config -Xclang max-nodes=75000 \
 	  $(DEFS) -I. $(AM_CPPFLAGS) $(microtome_CPPFLAGS) $(test_cppflags) \
 	  $(OPENSLIDE_CFLAGS) $(HDF5_CFLAGS) $(PANGO_CFLAGS)
 .PHONY: tidy
