@@ -39,30 +39,65 @@ plan_axis (double origin, double step, size_t count, size_t length)
   return axis;
 }
 
+/* New rows that are made side by side, so that the pass across them vectorises. */
+enum { BAND = 4 };
+typedef float Band __attribute__ ((vector_size (BAND * sizeof (float)), aligned (4), may_alias));
+
+/* Blends the old rows for the new rows from @top on, reading each only once. */
+static void
+blend_down (const MtImage *from, int channel, const Axis *down, size_t top, size_t rows,
+            float *blends)
+{
+  size_t width = from->width;
+  float *line = blends + BAND * width;
+
+  memset (blends, 0, BAND * width * sizeof *blends);
+  for (size_t y = down->first[top]; y < down->first[top + rows - 1] + down->taps; y++) {
+    mt_image_read (from, channel, 0, y, width, line);
+    for (size_t r = 0; r < rows && down->first[top + r] <= y; r++) {
+      size_t tap = y - down->first[top + r];
+
+      if (tap >= down->taps)
+        continue;
+      float weight = down->weights[(top + r) * down->taps + tap];
+
+      for (size_t x = 0; x < width; x++)
+        blends[r * width + x] += weight * line[x];
+    }
+  }
+}
+
+static void
+blend_across (const float *restrict blends, size_t width, const Axis *across,
+              float *restrict columns, float *restrict out, size_t count)
+{
+  for (size_t x = 0; x < width; x++)
+    for (size_t r = 0; r < BAND; r++)
+      columns[x * BAND + r] = blends[r * width + x];
+  for (size_t x = 0; x < count; x++) {
+    Band sums = { 0 };
+
+    for (size_t k = 0; k < across->taps; k++)
+      sums += across->weights[x * across->taps + k] * ((Band *) columns)[across->first[x] + k];
+    for (size_t r = 0; r < BAND; r++)
+      out[r * count + x] = sums[r];
+  }
+}
+
 static void
 resample_channel (const MtImage *from, int channel, const Axis *across, const Axis *down,
                   MtImage *to)
 {
-  g_autofree float *line = g_new (float, from->width), *blend = g_new (float, from->width);
-  g_autofree float *out = g_new (float, to->width);
+  g_autofree float *blends = g_new (float, (BAND + 1) * from->width);
+  g_autofree float *columns = g_new (float, BAND * from->width);
+  g_autofree float *out = g_new (float, BAND * to->width);
 
-  for (size_t y = 0; y < to->height; y++) {
-    memset (blend, 0, from->width * sizeof *blend);
-    for (size_t k = 0; k < down->taps; k++) {
-      float weight = down->weights[y * down->taps + k];
+  for (size_t top = 0; top < to->height; top += BAND) {
+    size_t rows = MIN (BAND, to->height - top);
 
-      mt_image_read (from, channel, 0, down->first[y] + k, from->width, line);
-      for (size_t x = 0; x < from->width; x++)
-        blend[x] += weight * line[x];
-    }
-    for (size_t x = 0; x < to->width; x++) {
-      float sum = 0;
-
-      for (size_t k = 0; k < across->taps; k++)
-        sum += across->weights[x * across->taps + k] * blend[across->first[x] + k];
-      out[x] = sum;
-    }
-    mt_image_write (to, channel, 0, y, to->width, out);
+    blend_down (from, channel, down, top, rows, blends);
+    blend_across (blends, from->width, across, columns, out, to->width);
+    mt_image_write (to, channel, 0, top, rows * to->width, out);
   }
 }
 

@@ -97,25 +97,29 @@ list_walks (size_t variant, void *data)
 }
 
 void
-mt_bootstrap_draw (size_t clusters, guint64 seed, size_t number, float *weights, size_t stride)
+mt_bootstrap_draw (size_t clusters, guint64 seed, size_t number, guint32 *counts)
 {
   MtRandom random = mt_random_stream (~seed, number); /* apart from the splits' streams */
 
   for (size_t i = 0; i < clusters; i++)
-    weights[mt_random_below (&random, clusters) * stride]++;
+    counts[mt_random_below (&random, clusters)]++;
 }
 
 static Weights *
 draw_block (const Bootstrap *self, size_t block)
 {
   size_t clusters = self->cases->n_clusters;
-  Weights *weights = mt_alloc0 (clusters, sizeof *weights);
+  Weights *weights = mt_alloc (clusters, sizeof *weights);
+  /* A draw at a time, as its own counts stay in cache where the block's weights do not. */
+  g_autofree guint32 *counts = g_new0 (guint32, BLOCK * clusters);
 
   for (size_t d = 0; d < BLOCK; d++)
-    mt_bootstrap_draw (clusters, self->seed, block * BLOCK + d, (float *) weights + d, LANES);
+    mt_bootstrap_draw (clusters, self->seed, block * BLOCK + d, counts + d * clusters);
   for (size_t i = 0; i < clusters; i++)
-    for (size_t d = 0; d < BLOCK; d++)
-      weights[i].lane[BLOCK + d] = weights[i].lane[d] == 0 ? 1.0F : 0.0F;
+    for (size_t d = 0; d < BLOCK; d++) {
+      weights[i].lane[d] = (float) (gint32) counts[d * clusters + i];
+      weights[i].lane[BLOCK + d] = counts[d * clusters + i] == 0;
+    }
   return weights;
 }
 

@@ -15,6 +15,5 @@ typedef struct {
 MtDraws *mt_bootstrap (const MtCases *cases, MtMetric metric, const MtMatrix *const *probabilities,
                        size_t count, guint64 seed);
 
-/* Adds to @weights[cluster * @stride] how often each cluster comes up in draw @number. */
-void mt_bootstrap_draw (size_t clusters, guint64 seed, size_t number, float *weights,
-                        size_t stride);
+/* Adds to @counts how often each cluster comes up in draw @number. */
+void mt_bootstrap_draw (size_t clusters, guint64 seed, size_t number, guint32 *counts);

@@ -45,7 +45,7 @@ static void
 shrink_channel (const MtImage *image, int channel, size_t factor, guint8 *out, size_t stride)
 {
   size_t width = (image->width + factor - 1) / factor;
-  g_autofree float *line = g_new (float, image->width), *sums = g_new (float, width);
+  g_autofree float *line = g_new (float, image->width), *sums = g_new (float, image->width);
   float low = 0, high = 1;
 
   /* Fluorescence and 16-bit images use a small part of their range, and would look black. */
@@ -54,14 +54,19 @@ shrink_channel (const MtImage *image, int channel, size_t factor, guint8 *out, s
   for (size_t top = 0; top < image->height; top += factor) {
     size_t rows = MIN (factor, image->height - top);
 
-    memset (sums, 0, width * sizeof *sums);
+    memset (sums, 0, image->width * sizeof *sums);
     for (size_t y = top; y < top + rows; y++) {
       mt_image_read (image, channel, 0, y, image->width, line);
       for (size_t x = 0; x < image->width; x++)
-        sums[x / factor] += line[x];
+        sums[x] += line[x];
     }
     for (size_t x = 0; x < width; x++, out += stride) {
-      float mean = sums[x] / (float) (rows * MIN (factor, image->width - x * factor));
+      size_t columns = MIN (factor, image->width - x * factor);
+      float mean = 0;
+
+      for (size_t k = 0; k < columns; k++)
+        mean += sums[x * factor + k];
+      mean /= (float) (rows * columns);
 
       *out = (guint8) fminf (fmaxf (255 * (mean - low) / (high - low) + 0.5f, 0), 255);
     }

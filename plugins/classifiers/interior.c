@@ -31,6 +31,8 @@ typedef struct {
   size_t size; /* of the plane */
   double *plane, *plane_step;
   Point *points, *steps; /* one of each for a row */
+  double *z;             /* for each row */
+  double *per_row;       /* scratch */
   double *system;        /* size x size, then its Cholesky factor */
   double *block;         /* BLOCK_ROWS x size */
 } Solver;
@@ -42,14 +44,14 @@ compliance (const Point *p)
   return 1 / (p->loss / p->room + p->slack / p->alpha);
 }
 
-/* Writes @scale * z. */
+/* Writes z. */
 static void
-load_row (const Solver *s, size_t i, double scale, double *out)
+load_row (const Solver *s, size_t i, double *out)
 {
   const MtTraining *training = s->problem->training;
   size_t row = s->rows.index[i], cols = s->size - 1;
 
-  out[cols] = training->labels[row] == s->first ? scale : -scale;
+  out[cols] = training->labels[row] == s->first ? 1 : -1;
   MT_CALL (mt_widen_row) (out, out[cols], training->x->row[row], s->problem->mean, cols);
 }
 
@@ -61,8 +63,12 @@ factor_system (const Solver *s)
   for (size_t from = 0; from < s->rows.count; from += BLOCK_ROWS) {
     size_t count = MIN (BLOCK_ROWS, s->rows.count - from);
 
-    for (size_t i = 0; i < count; i++)
-      load_row (s, from + i, sqrt (compliance (&s->points[from + i])), s->block + i * size);
+    for (size_t i = 0; i < count; i++) {
+      double scale = sqrt (compliance (&s->points[from + i]));
+
+      for (size_t k = 0; k < size; k++)
+        s->block[i * size + k] = scale * s->z[(from + i) * size + k];
+    }
     cblas_dsyrk (CblasColMajor, CblasLower, CblasNoTrans, size, count, 1, s->block, size, from > 0,
                  s->system, size);
   }
@@ -88,21 +94,19 @@ row_step (const Solver *s, size_t i, double target, double margin_step)
 static void
 find_direction (const Solver *s, double target)
 {
-  size_t size = s->size;
-  double *z = s->block;
+  size_t size = s->size, rows = s->rows.count;
 
   for (size_t k = 0; k < size; k++)
     s->plane_step[k] = k + 1 < size ? -s->plane[k] : 0;
-  for (size_t i = 0; i < s->rows.count; i++) {
-    load_row (s, i, 1, z);
-    cblas_daxpy (size, s->points[i].alpha + row_step (s, i, target, 0).alpha, z, 1, s->plane_step,
-                 1);
-  }
+  for (size_t i = 0; i < rows; i++)
+    s->per_row[i] = s->points[i].alpha + row_step (s, i, target, 0).alpha;
+  cblas_dgemv (CblasRowMajor, CblasTrans, rows, size, 1, s->z, size, s->per_row, 1, 1,
+               s->plane_step, 1);
   LAPACKE_dpotrs_work (LAPACK_COL_MAJOR, 'L', size, 1, s->system, size, s->plane_step, size);
-  for (size_t i = 0; i < s->rows.count; i++) {
-    load_row (s, i, 1, z);
-    s->steps[i] = row_step (s, i, target, cblas_ddot (size, z, 1, s->plane_step, 1));
-  }
+  cblas_dgemv (CblasRowMajor, CblasNoTrans, rows, size, 1, s->z, size, s->plane_step, 1, 0,
+               s->per_row, 1);
+  for (size_t i = 0; i < rows; i++)
+    s->steps[i] = row_step (s, i, target, s->per_row[i]);
 }
 
 /* The share of the step, up to 1, that keeps every point positive. */
@@ -188,13 +192,17 @@ solve_all (const MtProblem *problem, MtRows rows, guint32 first, double toleranc
   g_autofree double *system = mt_alloc0 (size * size, sizeof (double));
   g_autofree double *block = mt_alloc (BLOCK_ROWS * size, sizeof (double));
   g_autofree Point *points = g_new (Point, rows.count), *steps = g_new (Point, rows.count);
-  Solver s = { problem,    rows,   first, size,   g_new0 (double, size),
-               plane_step, points, steps, system, block };
+  g_autofree double *z = mt_alloc (rows.count, size * sizeof (double));
+  g_autofree double *per_row = g_new (double, rows.count);
+  Solver s = { problem, rows,    first,  size, g_new0 (double, size), plane_step, points, steps,
+               z,       per_row, system, block };
   /* Only the first equation is unmet at the start, and each step meets its share of the rest. */
   double unmet = 1, length = 1;
 
-  for (size_t i = 0; i < rows.count; i++)
+  for (size_t i = 0; i < rows.count; i++) {
     points[i] = (Point){ cost_of (&s, i) / 2, cost_of (&s, i) / 2, 1, 2 };
+    load_row (&s, i, z + i * size);
+  }
   for (int step = 0; step < MOST_STEPS && length > 0; step++) {
     length = take_step (&s);
     unmet *= 1 - length;
@@ -213,7 +221,7 @@ admit_near (const Solver *all, const double *plane, gboolean *inside)
 
   for (size_t i = 0; i < all->rows.count; i++)
     if (!inside[i]) {
-      load_row (all, i, 1, z);
+      load_row (all, i, z);
 
       double margin = cblas_ddot (all->size, z, 1, plane, 1);
 

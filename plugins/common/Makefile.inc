@@ -9,6 +9,8 @@ common_sources += plugins/common/moments.c plugins/common/moments.h
 common_sources += plugins/common/gram.c plugins/common/gram.h plugins/common/gram-kernel.h
 kernel_sources += plugins/common/gram-kernel.c
 common_sources += plugins/common/citations.h plugins/common/limits.h plugins/common/turns.h
-common_sources += plugins/common/neighbours.c plugins/common/neighbours.h
+common_sources += plugins/common/neighbours.c plugins/common/neighbours.h \
+	plugins/common/neighbours-kernel.h
+kernel_sources += plugins/common/neighbours-kernel.c
 common_sources += plugins/common/order.c plugins/common/order.h
 common_sources += plugins/common/sample.c plugins/common/sample.h

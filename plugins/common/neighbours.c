@@ -2,6 +2,7 @@
  * nearest are measured directly in double precision, so rounding never picks a wrong neighbour. */
 #include "common/neighbours.h"
 #include "common/gram.h"
+#include "common/neighbours-kernel.h"
 #include <float.h>
 #include <math.h>
 
@@ -15,6 +16,8 @@ typedef struct {
   MtNeighbour *nearest; /* by measured distance */
   double *limits;       /* each sample's last bound */
   GArray *candidates;   /* not yet measured, with the least that their distance can be */
+  float *floors;        /* each sample's part of the product below which a row is too far */
+  guint32 *unscreened;
 } Search;
 
 static MtNeighbour *
@@ -73,15 +76,33 @@ measure_candidates (Search *search)
   g_array_set_size (search->candidates, 0);
 }
 
+/* The share of two squared lengths by which their distance can err. */
+static double
+slack_of (const Search *search)
+{
+  return (search->vectors->cols + 8) * (double) FLT_EPSILON;
+}
+
+/* Twice the slack covers the screen's own rounding. An infinite @square gives NaN. */
+static float
+screen_part (const Search *search, float square, double limit)
+{
+  return (float) ((square - 2 * slack_of (search) * square - limit) / 2 - FLT_MIN);
+}
+
 /* @dots and @squares are the samples', and @square the row's, all about the mean. Overflow makes
  * a bound NaN or infinite in a way that keeps the row as a candidate. */
 static void
 bound_row (Search *search, guint32 row, float square, const float *dots, const float *squares)
 {
-  double slack = (search->vectors->cols + 8) * (double) FLT_EPSILON;
+  double slack = slack_of (search);
   const double *limits = search->limits;
+  size_t count =
+      MT_CALL (mt_list_unscreened) (dots, search->floors, screen_part (search, square, 0),
+                                    search->samples->rows, search->unscreened);
 
-  for (guint32 j = 0, count = search->samples->rows; j < count; j++) {
+  for (size_t i = 0; i < count; i++) {
+    guint32 j = search->unscreened[i];
     double lengths = (double) square + squares[j];
     double estimate = lengths - 2.0 * dots[j], error = slack * lengths + FLT_MIN;
     MtNeighbour candidate = { estimate - error, row, j };
@@ -91,6 +112,7 @@ bound_row (Search *search, guint32 row, float square, const float *dots, const f
     g_array_append_val (search->candidates, candidate);
     insert (search->bounds, search->k, (MtNeighbour){ estimate + error, row, j });
     search->limits[j] = search->bounds[(j + 1) * search->k - 1].distance;
+    search->floors[j] = screen_part (search, squares[j], limits[j]);
   }
 }
 
@@ -122,13 +144,16 @@ mt_find_nearest (const MtMatrix *samples, const MtMatrix *vectors, const float *
 {
   g_autofree MtNeighbour *bounds = new_lists (samples->rows * k);
   g_autofree double *limits = g_new (double, samples->rows);
+  g_autofree float *floors = g_new (float, samples->rows);
+  g_autofree guint32 *unscreened = g_new (guint32, samples->rows);
   g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (MtNeighbour));
-  Search search = {
-    k, samples, vectors, bounds, new_lists (samples->rows * k), limits, candidates
-  };
+  Search search = { k,      samples,    vectors, bounds,    new_lists (samples->rows * k),
+                    limits, candidates, floors,  unscreened };
 
-  for (size_t j = 0; j < samples->rows; j++)
+  for (size_t j = 0; j < samples->rows; j++) {
     limits[j] = INFINITY;
+    floors[j] = -INFINITY;
+  }
   scan (&search, mean);
   return search.nearest;
 }

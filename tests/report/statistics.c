@@ -168,9 +168,12 @@ START_TEST (bootstrap_matches_literal_resampling)
   g_autofree MtDraws *draws = mt_bootstrap (cases, metric, &rows, 1, 0);
 
   for (size_t d = 0; d < MT_DRAWS; d += 7) {
-    float weights[20] = { 0 };
+    guint32 counts[20] = { 0 };
+    float weights[20];
 
-    mt_bootstrap_draw (cases->n_clusters, 0, d, weights, 1);
+    mt_bootstrap_draw (cases->n_clusters, 0, d, counts);
+    for (size_t g = 0; g < G_N_ELEMENTS (weights); g++)
+      weights[g] = (float) counts[g];
     assert_same_score (draws->drawn[d], literal_score (cases, metric, rows, weights));
     for (size_t g = 0; g < G_N_ELEMENTS (weights); g++)
       weights[g] = weights[g] == 0 ? 1.0F : 0.0F;

@@ -24,11 +24,11 @@ mt_random_uniform (MtRandom *random)
   return (double) (mt_random_next (random) >> 11) * 0x1p-53;
 }
 
-/* Uniform in 0 .. @bound - 1. */
+/* Uniform in 0 .. @bound - 1. A signed number converts in one instruction. */
 static inline size_t
 mt_random_below (MtRandom *random, size_t bound)
 {
-  return (size_t) (mt_random_uniform (random) * (double) bound);
+  return (size_t) (gint64) (mt_random_uniform (random) * (double) (gint64) bound);
 }
 
 /* One of @seed's independent streams. Give each work item its own. */
