@@ -173,6 +173,6 @@ mt_heatmaps_write (MtHeatmaps *heatmaps, const MtDataset *batch, size_t sample, 
 
   g_autofree char *stem = output_stem (heatmaps, canvas->path);
 
-  return save (stem, ".heatmap.png", mt_heatmap_png (&map, error), error) &&
+  return save (stem, MT_HEATMAP_SUFFIX, mt_heatmap_png (&map, error), error) &&
          save (stem, ".geojson", mt_heatmap_geojson (&map), error);
 }

@@ -93,10 +93,11 @@ mt_canvas_new (MtPicture *picture, const char *path, const MtDataSpec *spec, GEr
 
   *canvas = (MtCanvas){ .scale = scale,
                         path,
-                        ready ? NULL : spec,
+                        spec,
                         slide,
                         g_steal_pointer (&picture->mask_slide),
-                        spec->mask_label };
+                        spec->mask_label,
+                        ready || picture->decoded };
   if (MAX (width, height) > MOST_SIDE || width * height > 1e11) {
     mt_refuse (error,
                "%s: it would have %.0f x %.0f pixels; the limits are %d a side and 100 "
@@ -159,7 +160,7 @@ read_part (const MtCanvas *canvas, MtSlide *slide, size_t level, MtBox box, GErr
   part->left = part->top = 0;
   if (slide == canvas->mask)
     part->mask = mt_picture_inside (part, canvas->mask_label);
-  else if (canvas->spec && !mt_picture_keep_channels (part, canvas->spec, error))
+  else if (!canvas->decoded && !mt_picture_keep_channels (part, canvas->spec, error))
     return NULL;
   return g_steal_pointer (&part);
 }

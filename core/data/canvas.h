@@ -14,9 +14,10 @@ typedef struct MtCanvas {
   size_t width, height;
   double scale; /* pixels of the slide's first level, per pixel */
   const char *path;
-  const MtDataSpec *spec; /* NULL where the slide's channels are ready to use */
+  const MtDataSpec *spec;
   MtSlide *slide, *mask;
   guint32 mask_label;
+  gboolean decoded;   /* the slide is an image in memory, with its channels ready to use */
   gboolean as_colour; /* grey stands in for colour */
 
   guint8 *cells; /* 1 for a square that has tissue, or some of the mask; NULL if all count */

@@ -4,6 +4,9 @@
 #include "base/digest.h"
 #include "spec/spec.h"
 
+/* Ends the names of heatmaps, which are never taken for samples in a folder. */
+#define MT_HEATMAP_SUFFIX ".heatmap.png"
+
 #define MT_NONE G_MAXUINT32
 
 /* What is known of a sample's pixels, or of a tiled sample's swatch. */

@@ -88,7 +88,7 @@ refuse_format (const MtReading *reading, gboolean descriptors, GError **error)
 }
 
 /* Many slide formats are TIFFs of a kind, so a suffix that no usual reader has lets the others go
- * first. */
+ * first, and a usual reader may offer them a file before it takes it. */
 static gboolean
 decode_bytes (MtReading *reading, gboolean descriptors, MtImage **image, GError **error)
 {
@@ -98,6 +98,9 @@ decode_bytes (MtReading *reading, gboolean descriptors, MtImage **image, GError 
   if (try_readers (reading, descriptors, lazy_first, image, &refusal) ||
       (!(lazy_first && refusal) &&
        try_readers (reading, descriptors, !lazy_first, image, &refusal)))
+    return TRUE;
+  reading->last_resort = TRUE;
+  if (!refusal && try_readers (reading, descriptors, FALSE, image, &refusal))
     return TRUE;
   return mt_first_error (&refusal, 1, error) && refuse_format (reading, descriptors, error);
 }

@@ -162,6 +162,7 @@ static gboolean
 feed_files (const MtFeed *feed, MtSource *source, const char *const **input, GError **error)
 {
   source->path = "the command line";
+  source->typed = TRUE;
   for (; **input && is_sample_file (feed, **input); ++*input) {
     MtEntry entry = { { g_utf8_make_valid (**input, -1), g_strdup (**input) } };
 
@@ -177,7 +178,7 @@ mt_feed (const MtFeed *feed, const char *const *inputs, GError **error)
   g_autoptr (GPtrArray) notes = mt_listing_new ();
   MtDataSpec spec = *feed->request->spec;
   const MtForm *form = feed->request->expected;
-  g_autoptr (MtSheet) labels = spec.labels ? mt_labels_open (&spec, error) : NULL;
+  g_autoptr (MtSheet) labels = spec.labels ? mt_labels_open (&spec, TRUE, error) : NULL;
   MtSource blank = { &spec,
                      .outside = TRUE,
                      .training_columns =

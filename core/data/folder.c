@@ -24,7 +24,8 @@ is_clutter (const char *name)
 {
   static const char *const names[] = { "Thumbs.db", "desktop.ini", "__MACOSX", "@eaDir", NULL };
 
-  return *name == '.' || g_strv_contains (names, name);
+  return *name == '.' || g_strv_contains (names, name) ||
+         g_str_has_suffix (name, MT_HEATMAP_SUFFIX);
 }
 
 static void
@@ -112,6 +113,36 @@ set_labels (MtSource *source, GError **error)
                            source->path);
 }
 
+static char *
+first_capture (const GRegex *regex, const char *name)
+{
+  g_autoptr (GMatchInfo) match = NULL;
+
+  return g_regex_match (regex, name, 0, &match)
+             ? g_match_info_fetch (match, g_regex_get_capture_count (regex) > 0)
+             : NULL;
+}
+
+/* A path as typed has no known top. So the expression is tried below each of its folders, and must
+ * not find two texts. */
+static char *
+capture_below_any_folder (const GRegex *regex, const char *name, GPtrArray *doubtful)
+{
+  char *found = first_capture (regex, name);
+
+  for (const char *end = name; (end = strchr (end, '/')) && *++end;) {
+    g_autofree char *other = first_capture (regex, end);
+
+    if (!found) {
+      found = g_steal_pointer (&other);
+    } else if (other && !g_str_equal (found, other)) {
+      mt_listing_add (doubtful, "%s: '%s' or '%s'", name, found, other);
+      break;
+    }
+  }
+  return found;
+}
+
 /* Sets the text at the offset @field of each entry. */
 static gboolean
 match_names (MtSource *source, const char *key, const char *pattern, size_t field, GError **error)
@@ -119,6 +150,7 @@ match_names (MtSource *source, const char *key, const char *pattern, size_t fiel
   g_autoptr (GError) cause = NULL;
   g_autoptr (GRegex) regex = pattern ? g_regex_new (pattern, 0, 0, &cause) : NULL;
   g_autoptr (GPtrArray) unmatched = mt_listing_new ();
+  g_autoptr (GPtrArray) doubtful = mt_listing_new ();
 
   if (!regex)
     return !pattern ||
@@ -127,10 +159,8 @@ match_names (MtSource *source, const char *key, const char *pattern, size_t fiel
   for (guint i = 0; i < source->entries->len; i++) {
     const char *name = mt_entry (source->entries, i)->sample.name;
     char **text = G_STRUCT_MEMBER_P (mt_entry (source->entries, i), field);
-    g_autoptr (GMatchInfo) match = NULL;
-
-    if (g_regex_match (regex, name, 0, &match))
-      *text = g_match_info_fetch (match, g_regex_get_capture_count (regex) > 0);
+    *text = source->typed ? capture_below_any_folder (regex, name, doubtful)
+                          : first_capture (regex, name);
     /* A model's setting may be the name of a manifest's column, and would make one group of all. */
     if (!*text || !**text || (source->for_model && g_str_equal (*text, pattern)))
       mt_listing_add (unmatched, "%s", name);
@@ -138,7 +168,11 @@ match_names (MtSource *source, const char *key, const char *pattern, size_t fiel
   return mt_listing_check (unmatched, error,
                            "data.%s, the regular expression '%s', finds no %s in these paths "
                            "below %s",
-                           key, pattern, key, source->path);
+                           key, pattern, key, source->path) &&
+         mt_listing_check (doubtful, error,
+                           "what data.%s, '%s', finds depends on where a path begins; give the "
+                           "folder in place of its files",
+                           key, pattern);
 }
 
 gboolean

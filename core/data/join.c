@@ -1,148 +1,12 @@
 /* data.labels: a sheet of diagnoses, joined on the samples' groups or names. */
 #include "base/text.h"
-#include "data/columns.h"
+#include "data/key.h"
 #include "data/listing.h"
-#include "data/source.h"
-
-typedef struct {
-  int column;
-  gboolean by_group;
-  guint matched; /* samples */
-} Key;
-
-/* One spelling of a name, whichever program saved it. */
-static char *
-spelling (const char *text)
-{
-  return g_strdelimit (g_utf8_normalize (text ? text : "", -1, G_NORMALIZE_NFC), "\\", '/');
-}
-
-static char *
-cell_spelling (const MtSheet *sheet, guint row, int column)
-{
-  g_autofree char *text = mt_sheet_trimmed (sheet, row, column);
-
-  return spelling (text);
-}
-
-/* Lets a path in the sheet go by its end, where that is no other row's too. */
-static void
-add_path_ends (GHashTable *rows)
-{
-  g_autoptr (GHashTable) ends = g_hash_table_new (g_str_hash, g_str_equal);
-  GHashTableIter iterator;
-  void *name, *row;
-
-  g_hash_table_iter_init (&iterator, rows);
-  while (g_hash_table_iter_next (&iterator, &name, &row))
-    for (char *end = name; (end = strchr (end, '/')) && *++end;)
-      g_hash_table_insert (ends, end, g_hash_table_contains (ends, end) ? NULL : row);
-  g_hash_table_iter_init (&iterator, ends);
-  while (g_hash_table_iter_next (&iterator, &name, &row))
-    if (!g_hash_table_contains (rows, name))
-      g_hash_table_insert (rows, g_strdup (name), row);
-}
-
-/* From a column's cells to the first row that has each, counted from 1. */
-static GHashTable *
-index_column (const MtSource *source, Key key)
-{
-  GHashTable *rows = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-
-  for (guint i = source->labels->rows->len; i-- > 0;)
-    g_hash_table_insert (rows, cell_spelling (source->labels, i, key.column),
-                         GUINT_TO_POINTER (i + 1));
-  g_hash_table_remove (rows, "");
-  if (!key.by_group && !source->table)
-    add_path_ends (rows);
-  return rows;
-}
-
-/* A file also goes by its name without folders, and by that without its suffix; *@shortened says
- * whether it did. */
-static guint
-find_row (GHashTable *rows, const MtEntry *entry, gboolean by_group, gboolean *shortened)
-{
-  g_autofree char *name = spelling (by_group ? entry->group : entry->sample.name);
-  guint row = GPOINTER_TO_UINT (g_hash_table_lookup (rows, name));
-
-  *shortened = !row && !by_group && entry->sample.image;
-  if (!*shortened)
-    return row;
-
-  g_autofree char *file = g_filename_display_basename (entry->sample.image);
-  g_autofree char *base = spelling (file);
-
-  row = GPOINTER_TO_UINT (g_hash_table_lookup (rows, base));
-  if (row || !strrchr (base, '.'))
-    return row;
-  *strrchr (base, '.') = '\0';
-  return GPOINTER_TO_UINT (g_hash_table_lookup (rows, base));
-}
-
-static gboolean
-is_named (const MtSheet *sheet, int column, const char *name)
-{
-  return name && mt_sheet_find (sheet, name) == column;
-}
-
-/* A column of ages could match by chance, and so could patients' numbers match those of rows or
- * samples. So a key must be called like one, or else be the first column beside @label. */
-static gboolean
-may_be_key (const MtSource *source, Key key, int label, gboolean by_place)
-{
-  static const char *const names[] = { "id", "sample*", "image*", "file*", "name", "slide*" };
-  const MtSheet *sheet = source->labels;
-  const MtDataSpec *spec = source->spec;
-  gboolean of_groups = is_named (sheet, key.column, spec->group) ||
-                       mt_name_suggests_group (sheet->names[key.column]);
-  gboolean named = of_groups;
-
-  if (key.column == label || (!key.by_group && source->numbered))
-    return FALSE;
-  if (!key.by_group && is_named (sheet, key.column, spec->id))
-    return TRUE;
-  if (!key.by_group && of_groups && source->table)
-    return FALSE;
-  for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
-    named |= mt_column_matches (sheet, key.column, names[i]);
-  return by_place ? key.column == (label == 0) : named;
-}
-
-static guint
-count_matches (const MtSource *source, Key key)
-{
-  g_autoptr (GHashTable) rows = index_column (source, key);
-  guint matched = 0;
-  gboolean shortened;
-
-  for (guint i = 0; i < source->entries->len; i++)
-    matched += find_row (rows, mt_entry (source->entries, i), key.by_group, &shortened) != 0;
-  return matched;
-}
-
-/* The one that matches most samples; of equals, a group comes before a name. */
-static Key
-choose_key (const MtSource *source, int label)
-{
-  Key best = { -1 };
-
-  for (int by_place = FALSE; by_place <= TRUE && best.column < 0; by_place++)
-    for (int by_group = TRUE; by_group >= FALSE; by_group--)
-      for (Key key = { 0, by_group }; key.column < (int) source->labels->width; key.column++) {
-        if (!may_be_key (source, key, label, by_place))
-          continue;
-        key.matched = count_matches (source, key);
-        if (best.column < 0 || key.matched > best.matched)
-          best = key;
-      }
-  return best;
-}
 
 typedef struct {
   MtSource *source;
   const MtSheet *sheet;
-  Key key;
+  MtKey key;
   int label, group; /* columns; -1 where the groups are not the sheet's to give */
   GHashTable *index;
   guint *rows; /* of each entry, from 1; or 0 */
@@ -155,10 +19,10 @@ check_repeats (const Join *join, int column, GError **error)
   g_autoptr (GPtrArray) clashes = mt_listing_new ();
 
   for (guint i = 0; i < sheet->rows->len; i++) {
-    g_autofree char *name = cell_spelling (sheet, i, join->key.column);
+    g_autofree char *name = mt_cell_spelling (sheet, i, join->key.column);
     guint first = GPOINTER_TO_UINT (g_hash_table_lookup (join->index, name));
-    g_autofree char *own = cell_spelling (sheet, i, column);
-    g_autofree char *earlier = cell_spelling (sheet, first ? first - 1 : i, column);
+    g_autofree char *own = mt_cell_spelling (sheet, i, column);
+    g_autofree char *earlier = mt_cell_spelling (sheet, first ? first - 1 : i, column);
 
     if (!g_str_equal (earlier, own))
       mt_listing_add (clashes, "'%s' in lines %u and %u", name,
@@ -188,7 +52,7 @@ match_rows (const Join *join, GError **error)
   for (guint i = 0; i < entries->len; i++) {
     const MtEntry *entry = mt_entry (entries, i);
     gboolean shortened;
-    guint row = join->rows[i] = find_row (join->index, entry, join->key.by_group, &shortened);
+    guint row = join->rows[i] = mt_key_find (join->index, entry, join->key.by_group, &shortened);
 
     if (!row || !shortened)
       continue;
@@ -213,7 +77,7 @@ note_unused (const Join *join)
   for (guint i = 0; i < source->entries->len; i++)
     used[join->rows[i]] = TRUE;
   for (guint i = 0; i < sheet->rows->len; i++) {
-    g_autofree char *name = cell_spelling (sheet, i, join->key.column);
+    g_autofree char *name = mt_cell_spelling (sheet, i, join->key.column);
 
     if (GPOINTER_TO_UINT (g_hash_table_lookup (join->index, name)) == i + 1 && !used[i + 1])
       mt_listing_add (idle, "%s", name);
@@ -312,13 +176,20 @@ label_name (const MtDataSpec *spec)
   return spec->label ? spec->label : "label";
 }
 
-MtSheet *
-mt_labels_open (const MtDataSpec *spec, GError **error)
+static const char *
+group_name (const MtDataSpec *spec)
 {
-  const char *names[] = { label_name (spec), NULL };
+  return spec->group ? spec->group : "group";
+}
+
+MtSheet *
+mt_labels_open (const MtDataSpec *spec, gboolean for_model, GError **error)
+{
+  const char *names[] = { label_name (spec), for_model ? group_name (spec) : NULL, NULL };
   g_autoptr (MtSheet) sheet = mt_sheet_read (spec->labels, (MtSheetKeys){ names, TRUE }, 0, error);
 
-  if (!sheet || mt_sheet_find (sheet, *names) >= 0)
+  if (!sheet || mt_sheet_find (sheet, *names) >= 0 ||
+      (for_model && mt_sheet_find (sheet, names[1]) >= 0))
     return g_steal_pointer (&sheet);
 
   g_autofree char *hint = mt_suggest (*names, (const char *const *) sheet->names);
@@ -342,21 +213,20 @@ mt_labels_join (MtSource *source, GError **error)
   const MtSheet *sheet = source->labels;
   const MtDataSpec *spec = source->spec;
   int label = mt_sheet_find (sheet, label_name (spec));
-  Key key = choose_key (source, label);
+  int group = mt_entry (source->entries, 0)->group ? -1 : mt_sheet_find (sheet, group_name (spec));
+  MtKey key;
 
-  if (key.column < 0)
-    return mt_refuse (error, "%s has only labels; add a column `group` or `id`", sheet->path);
+  if (!mt_key_choose (source, label, label >= 0 ? label : group, &key, error))
+    return FALSE;
 
-  g_autoptr (GHashTable) index = index_column (source, key);
+  g_autoptr (GHashTable) index = mt_key_index (source, key);
   g_autofree guint *rows = g_new0 (guint, source->entries->len);
-  int group = mt_entry (source->entries, 0)->group
-                  ? -1
-                  : mt_sheet_find (sheet, spec->group ? spec->group : "group");
   Join join = { source, sheet, key, label, group, index, rows };
 
-  if (!check_repeats (&join, label, error) || !match_rows (&join, error))
+  if ((label >= 0 && !check_repeats (&join, label, error)) || !match_rows (&join, error))
     return FALSE;
-  take_labels (&join);
+  if (label >= 0)
+    take_labels (&join);
   if (group >= 0 && !take_groups (&join, error))
     return FALSE;
   if (!source->outside)

@@ -77,7 +77,7 @@ gboolean
 mt_picture_keep_channels (MtImage *image, const MtDataSpec *spec, GError **error)
 {
   const MtList *names = &spec->channels;
-  size_t kept = 0;
+  const char *const *order = spec->channel_order ? spec->channel_order : names->texts;
 
   if (!names->count)
     return TRUE;
@@ -86,10 +86,16 @@ mt_picture_keep_channels (MtImage *image, const MtDataSpec *spec, GError **error
                       "it has %zu channel(s), but data.channels names %zu; name each in order, "
                       "with " MT_UNUSED " for one to leave out",
                       image->channels, names->count);
-  for (size_t c = 0; c < names->count; c++)
-    if (!g_str_equal (names->texts[c], MT_UNUSED))
-      memmove (mt_picture_plane (image, kept++), mt_picture_plane (image, c), image->plane_size);
-  image->channels = kept;
+
+  guint8 *planes = g_malloc_n (names->count, image->plane_size);
+
+  for (image->channels = 0; *order; order++)
+    for (size_t c = 0; c < names->count && !g_str_equal (*order, MT_UNUSED); c++)
+      if (g_str_equal (names->texts[c], *order))
+        memcpy (planes + image->channels++ * image->plane_size, mt_picture_plane (image, c),
+                image->plane_size);
+  g_free (image->pixels);
+  image->pixels = planes;
   image->colour = FALSE;
   return TRUE;
 }
@@ -203,7 +209,10 @@ gboolean
 mt_picture_read (MtPicture *picture, const MtSample *sample, const MtDataSpec *spec,
                  gboolean descriptors, GError **error)
 {
-  MtReading reading = { .page = spec->page, .path = sample->image, .dataset = spec->dataset };
+  MtReading reading = { .page = spec->page,
+                        .path = sample->image,
+                        .dataset = spec->dataset,
+                        .channels = spec->channels.count };
   MtImage **image = &picture->image;
   gboolean in_tiles = !spec->objects && !descriptors;
 
@@ -218,9 +227,14 @@ mt_picture_read (MtPicture *picture, const MtSample *sample, const MtDataSpec *s
   if (spec->mask_label && !sample->mask && !descriptors && g_strcmp0 (spec->mask, MT_UNUSED) != 0)
     return mt_refuse (error, "%s: data.mask_label needs a label image as its mask; set data.mask",
                       sample->image);
-  if (*image && in_tiles && spec->tile != MT_AUTO &&
-      MAX ((*image)->width, (*image)->height) > (size_t) spec->tile)
+  if (*image && !descriptors && !tidy_image (*image, spec, sample->image, error))
+    return FALSE;
+  picture->decoded = *image && in_tiles && spec->tile != MT_AUTO &&
+                     MAX ((*image)->width, (*image)->height) > (size_t) spec->tile;
+  if (picture->decoded) {
+    mt_picture_digest (*image, &picture->content, &picture->digest);
     picture->slide = mt_slide_of_image (g_steal_pointer (image));
+  }
 
   reading.path = sample->mask;
   reading.as_mask = TRUE;
@@ -228,8 +242,6 @@ mt_picture_read (MtPicture *picture, const MtSample *sample, const MtDataSpec *s
     return FALSE;
   if (!*image)
     return TRUE;
-  if (!descriptors && !tidy_image (*image, spec, sample->image, error))
-    return FALSE;
 
   mt_picture_digest (*image, &picture->content, &picture->digest);
   if (picture->labels)

@@ -10,6 +10,8 @@ typedef struct {
   guint32 *labels; /* under data.objects, the mask's, which the image then lacks */
   MtSlide *slide, *mask_slide;
 
+  gboolean decoded; /* the slide is an image that was read whole, and has its content's digest */
+
   gboolean transparent, coarse; /* as in MtReading */
   gboolean empty;               /* nothing is inside the mask */
   char *other_labels;           /* then, under data.mask_label, those that it has */

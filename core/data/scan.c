@@ -75,7 +75,7 @@ digest_file (MtDigest *digest, const char *path, GError **error)
   return sound;
 }
 
-/* Decoding all of a slide would take too long, so it is known by its file and by how it is cut.
+/* Decoding all of a slide would take too long, so it is known by its file, and by how it is cut.
  * The swatch stands for any further files that the format has. */
 static gboolean
 digest_tiled (MtSample *sample, const MtCanvas *canvas, const GArray *tiles, GError **error)
@@ -84,7 +84,7 @@ digest_tiled (MtSample *sample, const MtCanvas *canvas, const GArray *tiles, GEr
   const double settings[] = { canvas->scale, spec->page, spec->mask_label };
   MtDigest of_swatch, unused;
 
-  if (!digest_file (&sample->content, sample->image, error))
+  if (!canvas->decoded && !digest_file (&sample->content, sample->image, error))
     return FALSE;
   sample->digest = sample->content;
   mt_picture_digest (canvas->swatch, &of_swatch, &unused);
@@ -105,6 +105,9 @@ scan_tiled (const Scan *scan, MtPicture *picture, const MtSample *given, MtFindi
 
   g_autoptr (GArray) tiles = mt_tiles_list (canvas, 0);
   MtSample sample = *given;
+
+  if (picture->decoded)
+    sample.content = picture->content;
 
   outcome->unscaled = canvas->slide->on_glass && !(canvas->slide->microns > 0) &&
                       spec->resolution != MT_FULL_RESOLUTION;
@@ -216,7 +219,12 @@ take_notes (const Scan *scan, GPtrArray *unreadable)
   g_autoptr (GPtrArray) transparent = mt_listing_new ();
   g_autoptr (GPtrArray) coarse = mt_listing_new ();
   g_autoptr (GPtrArray) unscaled = mt_listing_new ();
+  g_autoptr (GPtrArray) plain = mt_listing_new ();
   GPtrArray *notes = scan->dataset->notes;
+  const MtDataSpec *spec = scan->request->spec;
+  gboolean expects_slides =
+      spec->tissue == MT_TISSUE_FIND ||
+      (spec->resolution != MT_USUAL_RESOLUTION && spec->resolution != MT_FULL_RESOLUTION);
 
   for (guint i = 0; i < scan->entries->len; i++) {
     const MtFindings *outcome = &scan->outcomes[i];
@@ -231,11 +239,17 @@ take_notes (const Scan *scan, GPtrArray *unreadable)
       mt_listing_add (coarse, "%s", name);
     if (outcome->unscaled)
       mt_listing_add (unscaled, "%s", name);
+    if (expects_slides && outcome->found->len &&
+        !g_array_index (outcome->found, MtFound, 0).sample.tiled &&
+        !g_array_index (outcome->found, MtFound, 0).unusable)
+      mt_listing_add (plain, "%s", name);
   }
   mt_listing_note (transparent, notes, "images or masks whose transparency is ignored");
   mt_listing_note (coarse, notes,
                    "images of wide signed integers that lose their fine steps; "
                    "save them as 16-bit integers or floats");
+  mt_listing_note (plain, notes,
+                   "images that are no slides, and so ignore data.resolution and data.tissue");
   mt_listing_note (unscaled, notes,
                    "slides that state no pixel size, and are read at their full resolution");
 }

@@ -131,7 +131,8 @@ list_sheet (MtSource *source, GError **error)
 static gboolean
 list_with_labels (MtSource *source, gboolean folder, GError **error)
 {
-  g_autoptr (MtSheet) labels = source->spec->labels ? mt_labels_open (source->spec, error) : NULL;
+  g_autoptr (MtSheet) labels =
+      source->spec->labels ? mt_labels_open (source->spec, FALSE, error) : NULL;
 
   source->labels = labels;
 

@@ -16,6 +16,7 @@ typedef struct {
   gboolean outside;
   const char *const *training_columns; /* what an outside table must have */
   gboolean for_model;                  /* new data: faults of single samples wait for the scan */
+  gboolean typed;                      /* its names are paths from the command line */
   gboolean descriptors;                /* its files hold descriptors; listing it can set this */
   const MtSheet *labels;               /* data.labels, or NULL */
   const char *mask_guess;              /* as in MtDataRequest */
@@ -60,8 +61,8 @@ MtSheet *mt_rows_open (const MtSource *source, size_t piece, GError **error);
 /* Gives each entry the group or batch that data.group or data.batch finds in its name. */
 gboolean mt_entries_match_names (MtSource *source, GError **error);
 
-/* The sheet that data.labels names. */
-MtSheet *mt_labels_open (const MtDataSpec *spec, GError **error);
+/* The sheet that data.labels names. One that is @for_model may give groups alone. */
+MtSheet *mt_labels_open (const MtDataSpec *spec, gboolean for_model, GError **error);
 /* Whether source->labels has the column that data.group names, so that the data need not. */
 gboolean mt_labels_have_groups (const MtSource *source);
 /* Gives the entries their labels, and any groups, from source->labels. */

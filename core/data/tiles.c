@@ -28,7 +28,7 @@ fill_cells (const MtCanvas *canvas, MtBox box, guint8 *mask, size_t stride)
 static size_t
 usual_side (const MtCanvas *canvas)
 {
-  if (canvas->spec && canvas->spec->tile != MT_AUTO)
+  if (canvas->spec->tile != MT_AUTO)
     return canvas->spec->tile;
   return MT_CELL * (size_t) CLAMP (MOST_READ_SIDE / mt_canvas_cost (canvas, 1) / MT_CELL, 1,
                                    (double) USUAL_SIDE / MT_CELL);
@@ -90,7 +90,8 @@ mt_tile_read (const MtCanvas *canvas, MtBox box, size_t margin, GError **error)
 typedef struct {
   const MtCanvas *canvas;
   const GArray *tiles;
-  MtImage *swatch; /* a row from each tile that it takes in */
+  size_t most_pixels; /* of any tile */
+  MtImage *swatch;    /* a row from each tile that it takes in */
   GError **errors;
 } Gathering;
 
@@ -144,8 +145,13 @@ gather_row (size_t row, void *data)
     return;
   for (int channel = MT_GREY; channel < (int) tile->channels; channel++, place += 2)
     copy_extremes (tile, channel, swatch, place);
-  for (; place < end; place++)
-    copy_pixel (tile, mt_random_below (&random, tile->width * tile->height), swatch, place);
+  /* The mask leaves out the extremes, and gives a smaller tile its smaller share. */
+  for (size_t pixels = tile->width * tile->height; place < end; place++) {
+    size_t drawn = mt_random_below (&random, job->most_pixels), pixel = drawn % pixels;
+
+    copy_pixel (tile, pixel, swatch, place);
+    swatch->mask[place] = drawn < pixels && (!tile->mask || tile->mask[pixel]);
+  }
 }
 
 MtImage *
@@ -164,6 +170,11 @@ mt_tiles_swatch (const MtCanvas *canvas, const GArray *tiles, GError **error)
   if (!swatch)
     return NULL;
   swatch->colour = corner->colour;
-  mt_parallel_for (rows, gather_row, &(Gathering){ canvas, tiles, swatch, errors });
+  swatch->mask = g_malloc0_n (width, rows);
+
+  size_t side = usual_side (canvas),
+         most_pixels = MIN (side, canvas->width) * MIN (side, canvas->height);
+
+  mt_parallel_for (rows, gather_row, &(Gathering){ canvas, tiles, most_pixels, swatch, errors });
   return mt_first_error (errors, rows, error) ? g_steal_pointer (&swatch) : NULL;
 }

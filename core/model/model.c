@@ -245,6 +245,33 @@ read_fits (MtModel *model, const MtSafetensors *tensors, const MtState *arrays, 
   return TRUE;
 }
 
+/* New files may hold the model's stains in another order, as data.channels then says. */
+static gboolean
+match_channels (MtModel *model, GError **error)
+{
+  MtDataSpec *data = &model->spec->data;
+  const char *const *own = (const char *const *) model->form.names;
+  size_t used = 0, known = 0;
+
+  if (model->form.flow != MT_IMAGES || !own || model->form.colour)
+    return TRUE;
+  for (size_t c = 0; c < data->channels.count; c++) {
+    used += !g_str_equal (data->channels.texts[c], MT_UNUSED);
+    known += g_strv_contains (own, data->channels.texts[c]);
+  }
+  if (known == used && used == model->form.cols)
+    data->channel_order = own;
+  if (data->channel_order || !used || g_str_equal (*own, "channel1"))
+    return TRUE;
+
+  g_autofree char *names = g_strjoinv (", ", model->form.names);
+
+  return mt_refuse (error,
+                    "data.channels must name the model's channels (%s) in the files' order, "
+                    "with " MT_UNUSED " for any other",
+                    names);
+}
+
 static gboolean
 read_pipeline (MtModel *model, const char *path, const char *const *overrides, GError **error)
 {
@@ -257,7 +284,8 @@ read_pipeline (MtModel *model, const char *path, const char *const *overrides, G
 
   if (model->spec->variants->len > 1 || mt_variant_decides (variant))
     return mt_refuse (error, "%s: it is damaged: its pipeline still has choices to make", path);
-  return mt_flow_check (variant, TRUE, error) && mt_flow_takes (variant, &model->form, error);
+  return mt_flow_check (variant, TRUE, error) && mt_flow_takes (variant, &model->form, error) &&
+         match_channels (model, error);
 }
 
 MtModel *

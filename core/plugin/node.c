@@ -215,20 +215,20 @@ mt_node_transform (const MtNode *node, const MtImage *image, size_t copy, guint6
                    GError **error)
 {
   g_autoptr (MtImage) made = call_preprocessor (node, image, copy, seed, error);
-  const MtImage *swatch = image->swatch;
-
-  if (!made || !swatch)
+  if (!made || !image->swatch)
     return g_steal_pointer (&made);
+  MtImage swatch = *image->swatch;
   double growth = mt_image_growth (made, image->width * image->height);
 
   made->left = (size_t) ((double) image->left * growth);
   made->top = (size_t) ((double) image->top * growth);
+  swatch.scattered = TRUE;
   /* A swatch's pixels are no neighbours, so a node that looks around would only blur them. */
   made->swatch = !mt_node_class (node)->vary && mt_node_class (node)->margin &&
                          made->channels == image->channels
-                     ? mt_image_crop (swatch, (MtBox){ 0, 0, swatch->width, swatch->height },
+                     ? mt_image_crop (&swatch, (MtBox){ 0, 0, swatch.width, swatch.height },
                                       MT_ALL_CHANNELS, error)
-                     : call_preprocessor (node, swatch, copy, seed, error);
+                     : call_preprocessor (node, &swatch, copy, seed, error);
   return made->swatch ? g_steal_pointer (&made) : NULL;
 }
 

@@ -22,9 +22,12 @@ typedef struct {
   double resolution; /* micrometres a pixel, or MT_FULL_RESOLUTION */
   int tissue;        /* MtTissue */
   int tile;          /* or MT_AUTO */
+
+  const char *const *channel_order; /* a model's channels, where the file has another order */
 } MtDataSpec;
 
 enum { MT_FULL_RESOLUTION = -1 };
+#define MT_USUAL_RESOLUTION 0.5
 typedef enum { MT_TISSUE_AUTO, MT_TISSUE_FIND, MT_TISSUE_ALL } MtTissue;
 
 /* In data.channels, one that is not used; as data.mask, that images are used whole. */

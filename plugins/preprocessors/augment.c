@@ -85,13 +85,29 @@ paint_channel (const MtImage *from, int channel, int view, float power, MtImage 
   }
 }
 
+/* A view with each channel raised to its power. */
+static MtImage *
+paint (const MtImage *from, int view, const float *powers, GError **error)
+{
+  size_t width = view & SWAPS ? from->height : from->width,
+         height = view & SWAPS ? from->width : from->height;
+  MtImage *to = mt_image_new (width, height, from->channels, MT_PIXEL_FLOAT, error);
+
+  if (!to)
+    return NULL;
+  to->mask = from->mask ? g_malloc_n (width, height) : NULL;
+  for (size_t c = 0; c < from->channels; c++)
+    paint_channel (from, (int) c, view, powers[c], to);
+  return to;
+}
+
 /* The sum of two uniform draws is near enough to a Gaussian, and much faster. */
 static void
-add_noise (MtImage *image, double share, MtRandom *random)
+add_noise (MtImage *image, const MtImage *whole, double share, MtRandom *random)
 {
   float low, high, *pixels = image->pixels;
 
-  mt_image_range (image, MT_GREY, &low, &high);
+  mt_image_range (whole, MT_GREY, &low, &high);
 
   double unit = share * ((double) high - low) * sqrt (6) * 0x1p-32;
 
@@ -116,23 +132,25 @@ augment_vary (const MtNode *node, const MtImage *image, size_t copy, guint64 see
   MtRandom random = mt_random_stream (seed, copy);
   double scale = draw_factor (&random, self->scale), gamma = draw_factor (&random, self->gamma);
   int view = self->turn ? views[copy % OTHER_VIEWS] : 0;
-  size_t width = view & SWAPS ? image->height : image->width,
-         height = view & SWAPS ? image->width : image->height;
-  g_autoptr (MtImage) varied = mt_image_new (width, height, image->channels, MT_PIXEL_FLOAT, error);
+  g_autofree float *powers = g_new (float, image->channels);
 
-  if (!varied)
-    return NULL;
-  varied->mask = image->mask ? g_malloc_n (width, height) : NULL;
   for (size_t c = 0; c < image->channels; c++)
-    paint_channel (image, (int) c, view, (float) (gamma * draw_factor (&random, self->colour)),
-                   varied);
+    powers[c] = (float) (gamma * draw_factor (&random, self->colour));
+
+  g_autoptr (MtImage) varied = paint (image, view, powers, error);
+  g_autoptr (MtImage) swatch =
+      varied && image->swatch ? paint (image->swatch, 0, powers, error) : NULL;
+
+  if (!varied || (image->swatch && !swatch))
+    return NULL;
   if (self->noise > 0)
-    add_noise (varied, self->noise * mt_random_uniform (&random), &random);
-  if (scale == 1)
+    add_noise (varied, swatch ? swatch : varied, self->noise * mt_random_uniform (&random),
+               &random);
+  if (scale == 1 || image->scattered)
     return g_steal_pointer (&varied);
   return mt_image_resample (varied, (MtSampling){ 0, 0, 1 / scale, 1 / scale },
-                            (size_t) ceil ((double) width * scale),
-                            (size_t) ceil ((double) height * scale), error);
+                            (size_t) ceil ((double) varied->width * scale),
+                            (size_t) ceil ((double) varied->height * scale), error);
 }
 
 static const MtNodeClass augment_class = {

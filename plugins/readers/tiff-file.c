@@ -109,12 +109,12 @@ mt_tiff_directory (TIFF *tiff)
 }
 
 static MtImage *
-read_directory (TIFF *tiff, const MtTiffDirectory *page, const MtBox *box, MtReading *reading,
-                GError **error)
+read_directory (TIFF *tiff, const MtTiffDirectory *page, const MtBox *box, gboolean is_channel,
+                MtReading *reading, GError **error)
 {
   if (page->offset != TIFFCurrentDirOffset (tiff) && !TIFFSetSubDirectory (tiff, page->offset))
     return NULL;
-  return mt_tiff_read_page (tiff, box, reading, error);
+  return mt_tiff_read_page (tiff, box, is_channel, reading, error);
 }
 
 MtImage *
@@ -124,9 +124,9 @@ mt_tiff_read_pages (TIFF *tiff, const MtTiffDirectory *pages, guint count, const
   g_autoptr (MtImage) image = NULL;
 
   if (count == 1)
-    return read_directory (tiff, pages, box, reading, error);
+    return read_directory (tiff, pages, box, FALSE, reading, error);
   for (guint c = 0; c < count; c++) {
-    g_autoptr (MtImage) page = read_directory (tiff, &pages[c], box, reading, error);
+    g_autoptr (MtImage) page = read_directory (tiff, &pages[c], box, TRUE, reading, error);
 
     if (page && !image)
       image = mt_image_new (page->width, page->height, count, page->type, error);

@@ -29,6 +29,9 @@ MtTiffDirectory mt_tiff_directory (TIFF *tiff);
 MtImage *mt_tiff_read_pages (TIFF *tiff, const MtTiffDirectory *pages, guint count,
                              const MtBox *box, MtReading *reading, GError **error);
 
+/* Whether the current directory is in 8-bit colour. */
+gboolean mt_tiff_is_plain_colour (TIFF *tiff);
+
 /* Those pages as a slide, or NULL if they cannot be read in parts. @smaller are the file's
  * reductions of a lone page. */
 MtSlide *mt_tiff_slide_new (TIFF *tiff, const MtTiffDirectory *pages, guint count,

@@ -1,6 +1,6 @@
 /* Strips and tiles are unpacked here, since libtiff's RGBA interface cuts samples to 8 bits and
- * refuses floats. Integers of up to 16 bits are stretched to fill 8 or 16; wider ones become
- * floats in 0..1. */
+ * refuses floats. Integers of up to 16 bits are stretched to fill 8 or 16; those of 32 become
+ * floats in 0..1, and those of 64, which never use their range, floats as stored. */
 #include "readers/tiff-page.h"
 #include <math.h>
 
@@ -11,9 +11,9 @@ typedef struct {
   TIFF *tiff;
   MtReading *reading;
   guint32 width, height;
-  guint16 samples, bits, format, photometric, planar;
+  guint16 samples, bits, format, photometric, planar, compression;
   int alpha;        /* which sample, or -1 */
-  gboolean raw;     /* integers are indices or labels, not brightness */
+  gboolean raw;     /* integers are taken as stored */
   gboolean invert;  /* min-is-white */
   double full;      /* the stored value of full brightness */
   double low, high; /* the extremes of wide integers, in 0..1 */
@@ -53,6 +53,8 @@ sample_value (const Page *page, const guint8 *row, size_t index)
 
   guint64 value = sample_bits (row, index, page->bits);
 
+  if (page->format == SAMPLEFORMAT_INT && page->bits > 16)
+    return page->bits == 64 ? (double) (gint64) value : (gint32) value;
   /* Flipping the sign bit moves the lowest value to zero. */
   if (page->format == SAMPLEFORMAT_INT && !page->raw)
     value ^= G_GUINT64_CONSTANT (1) << (page->bits - 1);
@@ -148,9 +150,17 @@ read_blocks (Page *page, GError **error)
     for (size_t y = box.y / height * height; y < bottom; y += height)
       for (size_t x = box.x / width * width; x < right; x += width) {
         size_t rows = MIN (height, bottom - y), left = MAX (x, box.x);
+        /* Writers may leave out a tile that is all zeros. */
+        gboolean absent =
+            tiled && !TIFFGetStrileByteCount (tiff, TIFFComputeTile (tiff, x, y, 0, plane));
+
+        if (absent)
+          memset (block, 0, size);
+
         tmsize_t got =
-            tiled ? TIFFReadTile (tiff, block, x, y, 0, plane)
-                  : TIFFReadEncodedStrip (tiff, TIFFComputeStrip (tiff, y, plane), block, size);
+            absent  ? size
+            : tiled ? TIFFReadTile (tiff, block, x, y, 0, plane)
+                    : TIFFReadEncodedStrip (tiff, TIFFComputeStrip (tiff, y, plane), block, size);
 
         if (got < (tmsize_t) (rows * row_size))
           return FALSE;
@@ -159,6 +169,21 @@ read_blocks (Page *page, GError **error)
                      MIN (x + width, right) - left);
       }
   return TRUE;
+}
+
+/* Moves the lowest 32-bit integer to 0. Around 0.5, where zero then lands, floats hold under 16
+ * bits of a small range. So a picture that is signed in name only, as Pillow's are, stays unsigned.
+ */
+static void
+shift_signed (const Page *page)
+{
+  float *pixels = page->image->pixels;
+
+  if (page->low >= 0 && page->high < 0x1p-8)
+    return;
+  for (size_t i = 0; i < page->image->channels * page->box.width * page->box.height; i++)
+    pixels[i] += page->invert ? -0.5f : 0.5f;
+  page->reading->coarse |= page->high > page->low && page->high - page->low < 0x1p-8;
 }
 
 static MtImage *
@@ -238,34 +263,42 @@ read_ycbcr (const Page *page, GError **error)
   return g_steal_pointer (&image);
 }
 
+/* Writers tag a fourth channel as alpha unasked, and pad a mask in colour with an untagged one. */
+static gboolean
+is_alpha (const Page *page, guint16 tag)
+{
+  if (page->reading->as_mask)
+    return tag != EXTRASAMPLE_UNSPECIFIED || page->photometric == PHOTOMETRIC_RGB;
+  return tag != EXTRASAMPLE_UNSPECIFIED && page->reading->channels != page->samples;
+}
+
 static void
 describe (Page *page)
 {
   TIFF *tiff = page->tiff;
-  guint16 n_extras = 0, *extras = NULL, compression = 0;
+  guint16 n_extras = 0, *extras = NULL;
 
   TIFFGetField (tiff, TIFFTAG_IMAGEWIDTH, &page->width);
   TIFFGetField (tiff, TIFFTAG_IMAGELENGTH, &page->height);
   TIFFGetField (tiff, TIFFTAG_PHOTOMETRIC, &page->photometric);
-  TIFFGetField (tiff, TIFFTAG_COMPRESSION, &compression);
+  TIFFGetField (tiff, TIFFTAG_COMPRESSION, &page->compression);
   TIFFGetField (tiff, TIFFTAG_EXTRASAMPLES, &n_extras, &extras);
   TIFFGetFieldDefaulted (tiff, TIFFTAG_SAMPLESPERPIXEL, &page->samples);
   TIFFGetFieldDefaulted (tiff, TIFFTAG_BITSPERSAMPLE, &page->bits);
   TIFFGetFieldDefaulted (tiff, TIFFTAG_SAMPLEFORMAT, &page->format);
   TIFFGetFieldDefaulted (tiff, TIFFTAG_PLANARCONFIG, &page->planar);
   for (int i = 0; i < n_extras && page->alpha < 0; i++)
-    if (extras[i] != EXTRASAMPLE_UNSPECIFIED && page->samples > 1)
+    if (page->samples > 1 && is_alpha (page, extras[i]))
       page->alpha = page->samples - n_extras + i;
-  if (page->photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG &&
+  if (page->photometric == PHOTOMETRIC_YCBCR && page->compression == COMPRESSION_JPEG &&
       page->planar == PLANARCONFIG_CONTIG) {
     TIFFSetField (tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     page->photometric = PHOTOMETRIC_RGB;
   }
   if (page->format == SAMPLEFORMAT_VOID)
     page->format = SAMPLEFORMAT_UINT;
-  page->invert = page->photometric == PHOTOMETRIC_MINISWHITE &&
-                 !(page->reading->as_mask && page->format == SAMPLEFORMAT_INT);
-  page->raw = page->photometric == PHOTOMETRIC_PALETTE ||
+  page->invert = page->photometric == PHOTOMETRIC_MINISWHITE && !page->reading->as_mask;
+  page->raw = page->photometric == PHOTOMETRIC_PALETTE || page->bits == 64 ||
               (page->reading->as_mask && page->photometric != PHOTOMETRIC_SEPARATED);
   page->full = page->format == SAMPLEFORMAT_IEEEFP ? 1 : ldexp (1, page->bits) - 1;
 }
@@ -281,6 +314,9 @@ check_supported (const Page *page, GError **error)
   TIFFGetField (page->tiff, TIFFTAG_IMAGEDEPTH, &depth);
   if (depth > 1)
     return mt_refuse (error, "the page is a volume of %u slices; export one slice", depth);
+  if (page->reading->as_mask && page->compression == COMPRESSION_JPEG)
+    return mt_refuse (error, "JPEG compression turns a mask's zeros into other values; save the "
+                             "TIFF with LZW or no compression");
   if (page->photometric > PHOTOMETRIC_YCBCR)
     return mt_refuse (error, "TIFF colour space %u is not supported; export it as RGB or grey",
                       page->photometric);
@@ -304,9 +340,11 @@ mt_tiff_reads_boxes (TIFF *tiff)
 }
 
 MtImage *
-mt_tiff_read_page (TIFF *tiff, const MtBox *box, MtReading *reading, GError **error)
+mt_tiff_read_page (TIFF *tiff, const MtBox *box, gboolean is_channel, MtReading *reading,
+                   GError **error)
 {
-  Page page = { tiff, reading, .photometric = PHOTOMETRIC_MINISBLACK, .alpha = -1, .low = 1 };
+  Page page = { tiff,        reading,         .photometric = PHOTOMETRIC_MINISBLACK,
+                .alpha = -1, .low = INFINITY, .high = -INFINITY };
   guint16 inks = INKSET_CMYK;
 
   describe (&page);
@@ -327,11 +365,10 @@ mt_tiff_read_page (TIFF *tiff, const MtBox *box, MtReading *reading, GError **er
   if (!image || !read_blocks (&page, error))
     return NULL;
 
-  /* Around 0.5, where a signed zero lands, floats are 2^-24 apart: under 16 bits of the range. */
-  reading->coarse |= page.format == SAMPLEFORMAT_INT && page.bits > 16 && !page.raw &&
-                     page.high > page.low && page.high - page.low < 0x1p-8;
+  if (page.format == SAMPLEFORMAT_INT && page.bits == 32 && !page.raw && !box)
+    shift_signed (&page);
   TIFFGetField (tiff, TIFFTAG_INKSET, &inks);
-  if (page.photometric == PHOTOMETRIC_PALETTE && !reading->as_mask)
+  if (page.photometric == PHOTOMETRIC_PALETTE && !reading->as_mask && !is_channel)
     return apply_palette (&page, error);
   if (page.photometric == PHOTOMETRIC_SEPARATED && inks == INKSET_CMYK && channels == 4)
     return mix_inks (&page, error);

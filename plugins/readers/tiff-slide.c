@@ -79,23 +79,44 @@ close_slide (MtSlide *slide)
   g_free (self);
 }
 
+/* 0 unless OME metadata states it. Its usual unit is the micrometre. */
+static double
+ome_microns (const char *description)
+{
+  static const char key[] = " PhysicalSizeX=";
+  const char *size = strstr (description, key);
+
+  if (!size || !size[strlen (key)])
+    return 0;
+  return g_ascii_strtod (size + strlen (key) + 1, NULL) *
+         (g_regex_match_simple ("PhysicalSizeXUnit=.nm", description, G_REGEX_RAW, 0)   ? 1e-3
+          : g_regex_match_simple ("PhysicalSizeXUnit=.mm", description, G_REGEX_RAW, 0) ? 1e3
+                                                                                        : 1);
+}
+
 /* Most programs write 72 dots an inch whatever the picture, so only a microscope's range counts. */
 static double
 pixel_microns (TIFF *tiff)
 {
+  const char *description = "";
   float dots = 0;
   guint16 unit;
 
   TIFFGetField (tiff, TIFFTAG_XRESOLUTION, &dots);
   TIFFGetFieldDefaulted (tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
 
-  double microns = (unit == RESUNIT_CENTIMETER ? 1e4 : unit == RESUNIT_INCH ? 25400 : 0) / dots;
+  TIFFGetField (tiff, TIFFTAG_IMAGEDESCRIPTION, &description);
+
+  double microns = ome_microns (description);
+
+  if (!(microns > 0))
+    microns = (unit == RESUNIT_CENTIMETER ? 1e4 : unit == RESUNIT_INCH ? 25400 : 0) / dots;
 
   return microns >= 0.05 && microns <= 10 ? microns : 0;
 }
 
-static gboolean
-is_plain_colour (TIFF *tiff)
+gboolean
+mt_tiff_is_plain_colour (TIFF *tiff)
 {
   guint16 photometric = 0, bits = 0;
 
@@ -173,11 +194,13 @@ mt_tiff_slide_new (TIFF *tiff, const MtTiffDirectory *pages, guint count, const 
     return NULL;
 
   Slide *self = g_new (Slide, 1);
-  gboolean colour = is_plain_colour (tiff);
+  gboolean colour = mt_tiff_is_plain_colour (tiff);
   double microns = pixel_microns (tiff);
 
   *self = (Slide){ { sizeof (MtSlide), .read = read_box, close_slide },
-                   { .as_mask = reading->as_mask, .path = g_strdup (reading->path) },
+                   { .as_mask = reading->as_mask,
+                     .path = g_strdup (reading->path),
+                     .channels = reading->channels },
                    g_array_append_vals (g_array_new (FALSE, FALSE, sizeof *pages), pages, count),
                    count };
   g_mutex_init (&self->mutex);

@@ -89,11 +89,26 @@ choose_pages (GArray *pages, GArray *smaller, const char *description, const MtR
   drop_reductions (pages, smaller);
   if (pages->len == 1 || pages_are_channels (description, pages->len))
     return TRUE;
+  gboolean has_channels =
+      stated (description, "\nchannels=") > 1 || stated (description, "SizeC=") > 1;
+
   return mt_refuse (
       error,
       "it has %u pages that are not the channels of one picture; choose one with "
       "data.page, from 1%s",
-      count, g_str_has_prefix (description, "Aperio") ? ", or build microtome with OpenSlide" : "");
+      count,
+      g_str_has_prefix (description, "Aperio") ? ", or build microtome with OpenSlide"
+      : has_channels
+          ? ". A page may be a single channel; to use all, export one slice or a projection"
+          : "");
+}
+
+/* Scanners keep their pixel size and bounds in tags of their own, which OpenSlide knows. */
+static gboolean
+may_be_a_scanners (TIFF *tiff, const MtReading *reading)
+{
+  return !reading->page && !reading->as_mask && reading->most_pixels != G_MAXSIZE &&
+         TIFFIsTiled (tiff) && !TIFFLastDirectory (tiff) && mt_tiff_is_plain_colour (tiff);
 }
 
 static MtImage *
@@ -103,6 +118,7 @@ read_picture (TIFF *tiff, MtReading *reading, GError **error)
 
   TIFFGetField (tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
 
+  gboolean tiled = TIFFIsTiled (tiff);
   g_autofree char *description = g_strdup (text);
   g_autoptr (GArray) pages = list_directories (tiff);
   g_autoptr (GArray) smaller = g_array_new (FALSE, FALSE, sizeof (MtTiffDirectory));
@@ -112,8 +128,16 @@ read_picture (TIFF *tiff, MtReading *reading, GError **error)
 
   const MtTiffDirectory *first = (const MtTiffDirectory *) pages->data;
 
-  if ((guint64) first->width * first->height > reading->most_pixels)
-    reading->slide = mt_tiff_slide_new (tiff, first, pages->len, smaller, reading);
+  gboolean large = (guint64) first->width * first->height > reading->most_pixels;
+  MtSlide *slide = large || (reading->most_pixels != G_MAXSIZE && (tiled || smaller->len))
+                       ? mt_tiff_slide_new (tiff, first, pages->len, smaller, reading)
+                       : NULL;
+
+  /* A small section is a slide too, or it would not be seen at the others' magnification. */
+  if (slide && (large || slide->microns > 0))
+    reading->slide = slide;
+  else if (slide)
+    slide->close (slide);
   return reading->slide ? NULL : mt_tiff_read_pages (tiff, first, pages->len, NULL, reading, error);
 }
 
@@ -124,6 +148,11 @@ read_tiff (MtReading *reading, GError **error)
   MtTiffFile file;
 
   mt_tiff_open (&file, reading);
+
+  if (file.tiff && !reading->last_resort && may_be_a_scanners (file.tiff, reading)) {
+    mt_tiff_close (&file, TRUE, NULL, NULL);
+    return NULL;
+  }
 
   g_autoptr (MtImage) image = file.tiff ? read_picture (file.tiff, reading, &refusal) : NULL;
 

@@ -25,6 +25,12 @@ static const Case joins[] = {
     "(2): x/p2-1.png, y/p2-2.png" },
   { "patient,label\n1,a\n2,b\n", "path: t.csv, group: patient", "1 b 2|2 a 1" },
   { "code,label\nu,a\nv,b\n", "path: t.csv, id: code", "u a|v b" },
+  /* In these, `id` only counts the rows. */
+  { "id,patient,label\n1,2,b\n2,1,a\n", "path: t.csv, group: patient", "1 b 2|2 a 1" },
+  { "id,file,label\n1,2.png,b\n2,1.png,a\n", "path: counted", "1.png a|2.png b" },
+  { "id,code,label\n1,2,b\n2,1,a\n", "path: counted, id: code", "1.png a|2.png b" },
+  { "file,patient,label\np1-1,p1,a\np2-1,p2,a\np2-2,p2,b\n", "path: d, group: 'p\\d'",
+    "x/p1-1.png a p1|x/p2-1.png a p2|y/p2-2.png b p2" },
   { "code,label\nv,b\n", "path: t.csv, id: code, skip_unusable: true", "v b" },
 };
 
@@ -35,6 +41,9 @@ static const Case faults[] = {
   { "file,group,label\np1-1,p1,a\np2-1,,b\np2-2,p2,b\n", "path: d", "no 'group' for these" },
   { "file,label\n1.png,a\n", "path: twins", "line 2: x/1.png and y/1.png" },
   { "file,diagnosis\np1-1,a\n", "path: d", "set data.label" },
+  { "id,sample,label\n1,2,b\n2,1,a\n", "path: counted",
+    "'b' by its column 'id', but 'a' by 'sample'" },
+  { "id,patient,label\n1,2,b\n2,3,a\n", "path: t.csv, group: patient", "by its column 'patient'" },
   /* These numbers are neither those of the rows nor the samples' identifiers. */
   { "patient,label\n1,a\n2,b\n", "path: t.csv", "set data.group" },
   { "patient,label\n1,a\n2,b\n", "path: t.csv, id: number", "set data.group" },
@@ -43,8 +52,9 @@ static const Case faults[] = {
 static char *
 prepare (const Case *with)
 {
-  static const char *const images[] = { "d/x/p1-1.png", "d/x/p2-1.png", "d/y/p2-2.png",
-                                        "twins/x/1.png", "twins/y/1.png" };
+  static const char *const images[] = { "d/x/p1-1.png",  "d/x/p2-1.png",  "d/y/p2-2.png",
+                                        "twins/x/1.png", "twins/y/1.png", "counted/1.png",
+                                        "counted/2.png" };
 
   for (size_t i = 0; i < G_N_ELEMENTS (images); i++)
     write_grey_png (images[i], 1, 1, (guint8[]){ i });

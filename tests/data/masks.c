@@ -18,7 +18,7 @@ square_at (size_t x, size_t y)
 static double
 squares (size_t x, size_t y, size_t channel)
 {
-  return square_at (x, y) ? labels[square_at (x, y) - 1] : 0;
+  return channel == 3 ? 255 : square_at (x, y) ? labels[square_at (x, y) - 1] : 0;
 }
 
 static double
@@ -50,6 +50,9 @@ static const struct {
   { { "png", .bits = 8 }, 255, 255, "a/f.png#1|a/f.png#2" },
   { { "png", .bits = 1 }, 1, 1, "a/f.png#1|a/f.png#2" },
   { { "tif", .bits = 1 }, 1, 1, "a/f.png#1|a/f.png#2" },
+  { { "tif", .bits = 1, MIN_IS_WHITE }, 1, 1, "a/f.png#1|a/f.png#2" },
+  { { "tif", .bits = 8, MIN_IS_WHITE }, 3, 9, "a/f.png#3|a/f.png#9" },
+  { { "tif", .bits = 8, RGB, 1 }, 255, 255, "a/f.png#1|a/f.png#2" },
   { { "png", .bits = 8, RGB }, 255, 255, "a/f.png#1|a/f.png#2" },
   { { "png", .bits = 4, PALETTE }, 3, 9, "a/f.png#3|a/f.png#9" },
   { { "tif", .bits = 8, PALETTE }, 3, 255, "a/f.png#3|a/f.png#255" },

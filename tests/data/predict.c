@@ -56,6 +56,10 @@ static const struct {
     "s.csv --by group", "7|3", "dark|light" },
   { "file,patient,label\npatient1-a,u,\npatient1-b,u,\npatient2-a,v,\n",
     "new --by group --set data.labels=s.csv", "u|v", "dark|light" },
+  { "file,patient\npatient1-a,u\npatient1-b,u\npatient2-a,v\n",
+    "new --by group --set data.labels=s.csv", "u|v", "dark|light" },
+  { "", "new/patient1-a.png new/sub/patient2-a.png --by group --set 'data.group=^patient\\d'",
+    "patient1|patient2", "dark|light" },
 };
 
 START_TEST (images_come_in_any_way)
@@ -278,6 +282,38 @@ START_TEST (an_interrupt_leaves_the_earlier_output)
 }
 END_TEST
 
+START_TEST (a_group_that_depends_on_the_typed_path_is_refused)
+{
+  train_on_images (NULL);
+  assert_contains (
+      microtome (2, "predict model new/sub/patient2-a.png --by group --set 'data.group=^(\\w+)/'"),
+      "'new' or 'sub'");
+}
+END_TEST
+
+static size_t bright_channel;
+
+static double
+one_bright (size_t x, size_t y, size_t channel)
+{
+  return channel == bright_channel ? 200 : (double) x;
+}
+
+START_TEST (channels_are_matched_by_name)
+{
+  for (bright_channel = 0; bright_channel < 3; bright_channel += 2)
+    save_picture (bright_channel ? "old/actin/1" : "old/dapi/1",
+                  &(Saving){ "png", one_bright, 8, RGB });
+  write_text ("p.yaml",
+              "data: {channels: [dapi, none, actin]}\npipeline: [intensity, knn: {k: 1}]");
+  microtome (0, "train p.yaml old --out model");
+  microtome (0, "predict model old/dapi --set 'data.channels=[actin, none, dapi]' --out calls.csv");
+  assert_column ("calls.csv", "predicted", "actin");
+  assert_contains (microtome (2, "predict model old --set 'data.channels=[dapi, gfp, none]'"),
+                   "the model's channels (dapi, actin)");
+}
+END_TEST
+
 Suite *
 test_suite (void)
 {
@@ -288,6 +324,8 @@ test_suite (void)
   tcase_add_loop_test (tcase, masks_among_the_files_are_not_samples, 0, 2);
   tcase_add_test (tcase, bad_files_are_named_and_the_rest_classified);
   tcase_add_test (tcase, columns_are_matched_by_name);
+  tcase_add_test (tcase, channels_are_matched_by_name);
+  tcase_add_test (tcase, a_group_that_depends_on_the_typed_path_is_refused);
   tcase_add_test (tcase, a_long_table_is_read_in_pieces);
   tcase_add_loop_test (tcase, a_refusal_leaves_the_earlier_output, 0, G_N_ELEMENTS (faults));
   tcase_add_loop_test (tcase, a_bad_model_gets_its_cause, 0, G_N_ELEMENTS (edits));

@@ -29,6 +29,7 @@ static const char *const encodings[] = {
   "dbn: {patches: 500, epochs: 1, units: 8}, bow: {words: 8}",
   "dsift: {bins: 4, views: 2, step: 7}, pool: {statistics: [mean, max, std]}",
   "lbp",
+  "stain, patches: {colour: true, step: 3}, pool: {statistics: [mean, std]}",
 };
 
 static MtState *
@@ -81,7 +82,9 @@ START_TEST (tiles_give_the_vector_of_the_whole)
   g_autoptr (MtMatrix) whole = encode_by_model ("data.tile=auto", FALSE);
   g_autoptr (MtMatrix) tiled = encode_by_model ("data.tile=160", TRUE);
 
-  ck_assert_double_gt (cosine (whole->row[0], tiled->row[0], whole->cols), 0.99999);
+  /* The two estimate the stains from different pixels. */
+  ck_assert_double_gt (cosine (whole->row[0], tiled->row[0], whole->cols),
+                       strstr (pipeline, "stain") ? 0.999 : 0.99999);
 }
 END_TEST
 
@@ -96,6 +99,87 @@ START_TEST (tiles_give_the_measures_of_the_whole)
   ck_assert (!same_bits (whole, tiled));
   for (size_t j = 0; j < whole->cols; j++)
     ck_assert_float_eq_tol (whole->row[0][j], tiled->row[0][j], j % 9 < 4 ? 1e-6 : 0.03);
+}
+END_TEST
+
+START_TEST (ink_outside_the_mask_changes_no_stain)
+{
+  enum { SIDE = 400, INKED = 120 };
+  g_autoptr (MtImage) image = paint_tissue (SIDE, SIDE, 1, 0, 7);
+  g_autofree guint8 *mask = g_malloc0_n (SIDE, SIDE);
+
+  memset (mask + (size_t) INKED * SIDE, 255, (size_t) (SIDE - INKED) * SIDE);
+  for (size_t c = 0; c < 3; c++)
+    memset (mt_picture_plane (image, c), c == 1 ? 150 : 20, (size_t) INKED * SIDE);
+  save_tiff ("d/1.tif", image, (TiffShape){ 0 });
+  write_grey_png ("d/1_mask.png", SIDE, SIDE, mask);
+  write_text ("p.yaml", "pipeline: [stain: {output: haematoxylin}, intensity]");
+
+  g_autoptr (MtMatrix) whole = features_of ("d", ""),
+                       tiled = features_of ("d", "--set data.tile=96");
+
+  ck_assert_float_eq_tol (tiled->row[0][0] / whole->row[0][0], 1, 0.05);
+}
+END_TEST
+
+/* The vectors of knn's model are the training rows, with their copies. */
+static MtMatrix *
+rows_with_copies (const char *tile)
+{
+  microtome (0, "train p.yaml images --out model --set data.tile=%s", tile);
+
+  g_autoptr (MtModel) model = mt_model_load ("model", NULL, NULL);
+  const MtArray *stored =
+      mt_state_get (state_at (NULL, model->fits->len - 1, model, NULL), "vectors");
+  MtMatrix *rows = mt_matrix_new (stored->rows, stored->cols);
+
+  memcpy (rows->row[0], stored->data, rows->rows * rows->cols * sizeof (float));
+  return rows;
+}
+
+START_TEST (copies_of_tiles_are_stained_like_those_of_the_whole)
+{
+  write_tissue ("images", 2, 300);
+  write_text ("p.yaml", "pipeline: [augment: {scale: 0.3}, stain: {output: haematoxylin}, "
+                        "patches: {size: 1, colour: true}, pool: {statistics: mean}, knn: {k: 1}]");
+
+  g_autoptr (MtMatrix) whole = rows_with_copies ("auto"), tiled = rows_with_copies ("128");
+
+  ck_assert_uint_eq (tiled->rows, 16);
+  for (size_t i = 0; i < whole->rows; i++)
+    ck_assert_float_eq_tol (tiled->row[i][0] / whole->row[i][0], 1, 0.12);
+}
+END_TEST
+
+START_TEST (a_tiled_picture_is_known_by_its_pixels)
+{
+  g_autoptr (MtImage) image = paint_tissue (200, 200, 0, 0, 1);
+  MtDataSpec spec = { .path = "d", .tile = 64 };
+
+  save_tiff ("d/1.tif", image, (TiffShape){ 0 });
+  save_tiff ("d/2.tif", image, (TiffShape){ 64 });
+
+  g_autoptr (MtDataset) data = mt_dataset_open (&(MtDataRequest){ &spec }, NULL);
+
+  ck_assert (data->samples->tiled);
+  ck_assert (mt_digest_equal (&data->samples[0].content, &data->samples[1].content));
+}
+END_TEST
+
+START_TEST (a_small_pyramid_with_a_pixel_size_is_a_slide)
+{
+  g_autoptr (MtImage) image = paint_tissue (512, 512, 0, 0, 1);
+  MtDataSpec spec = { .path = "d", .resolution = 1, .tile = MT_AUTO };
+
+  save_tiff ("d/1.tif", image, (TiffShape){ 128, 1, TRUE, 0.25 });
+  save_tiff ("d/2.tif", image, (TiffShape){ 128, 1, FALSE, 0.5 });
+  save_tiff ("d/3.tif", image, (TiffShape){ 128, 1 });
+
+  g_autoptr (MtDataset) data = mt_dataset_open (&(MtDataRequest){ &spec }, NULL);
+
+  for (size_t i = 0; i < 3; i++)
+    ck_assert_uint_eq (data->samples[i].box.width, 128 << i);
+  assert_contains (data->notes->pdata[0], "ignore data.resolution and data.tissue (1): 3.tif");
 }
 END_TEST
 
@@ -292,6 +376,13 @@ START_TEST (a_scanners_slide_is_a_sample)
 
   ck_assert_float_eq_tol (all->row[0][0], by_libtiff->row[0][0], 1e-4);
   ck_assert_float_lt (tissue->row[0][0], all->row[0][0] - 0.05);
+
+  ck_assert_int_eq (symlink (path, "renamed.tif"), 0);
+  write_text ("list.csv", "image\nrenamed.tif\n");
+
+  g_autoptr (MtMatrix) renamed = features_of ("list.csv", "");
+
+  ck_assert (same_bits (renamed, tissue));
 }
 END_TEST
 
@@ -303,6 +394,10 @@ test_suite (void)
 
   tcase_add_loop_test (tcase, tiles_give_the_vector_of_the_whole, 0, G_N_ELEMENTS (encodings));
   tcase_add_test (tcase, tiles_give_the_measures_of_the_whole);
+  tcase_add_test (tcase, ink_outside_the_mask_changes_no_stain);
+  tcase_add_test (tcase, copies_of_tiles_are_stained_like_those_of_the_whole);
+  tcase_add_test (tcase, a_tiled_picture_is_known_by_its_pixels);
+  tcase_add_test (tcase, a_small_pyramid_with_a_pixel_size_is_a_slide);
   tcase_add_test (tcase, tiled_samples_repeat_at_any_jobs_and_in_any_company);
   tcase_add_loop_test (tcase, any_box_of_a_tiff_has_its_pixels, 0, G_N_ELEMENTS (layouts));
   tcase_add_test (tcase, tissue_is_found_at_the_chosen_resolution);

@@ -26,7 +26,9 @@ struct MtImage {
   /* A tile of a slide or large image has a margin around it, which its mask leaves out. */
   size_t left, top; /* its place in the whole */
   MtImage *swatch;  /* NULL unless it is a tile: pixels from all over the whole, with its extremes.
-                       Take thresholds and colours from it, so that all tiles agree. */
+                       Those in its mask are a fair sample of what is inside. Take thresholds and
+                       colours from it, so that all tiles agree. */
+  gboolean scattered; /* it is such a swatch: its pixels are no neighbours, so do not blend them */
 };
 
 /* Uninitialised pixels and no mask. Refuses a size past the limit before it takes memory. */

@@ -31,9 +31,11 @@ typedef struct {
   gboolean transparent; /* set by the reader: it dropped an alpha channel that was not opaque */
   gboolean coarse;      /* set by the reader: floats could not hold the pixels' fine steps */
   const char *path;
-  const char *dataset; /* the array that the user chose in a file of several; or NULL */
-  size_t most_pixels;  /* a larger picture is better read as a slide */
-  MtSlide *slide;      /* set by the reader in place of an image; the host closes it */
+  const char *dataset;  /* the array that the user chose in a file of several; or NULL */
+  size_t most_pixels;   /* a larger picture is better read as a slide */
+  MtSlide *slide;       /* set by the reader in place of an image; the host closes it */
+  size_t channels;      /* how many the user named, or 0; one tagged as alpha may be among them */
+  gboolean last_resort; /* every reader has left the file to the others */
 } MtReading;
 
 typedef struct {
