@@ -37,6 +37,7 @@ typedef struct {
   MtCache *cache;
   size_t memory;
   int shuffles;
+  const char *choice; /* a sentence on how the variant was chosen; empty if there was no other */
 
   /* With groups honoured wherever the data allows that. */
   MtEvaluateSpec evaluate;
@@ -46,7 +47,7 @@ typedef struct {
   GPtrArray *findings; /* MtFinding */
 } MtAudit;
 
-/* @audit has its first six members. */
+/* @audit has its first seven members. */
 gboolean mt_audit (MtAudit *audit, GError **error);
 void mt_audit_clear (MtAudit *audit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MtAudit, mt_audit_clear)

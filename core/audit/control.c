@@ -1,6 +1,8 @@
 #include "audit/control.h"
+#include "plan/flow.h"
 #include "plan/route.h"
 #include "run/study.h"
+#include "spec/variants.h"
 #include <math.h>
 
 MtVariation
@@ -49,11 +51,12 @@ study (const MtAudit *audit, MtTrial trial, Outcome *outcome, GError **error)
 
   *outcome = (Outcome){ *audit->spec };
   spec->evaluate = *trial.evaluate;
-  spec->variants = g_ptr_array_new ();
-  g_ptr_array_add (spec->variants, (void *) trial.variant);
+  spec->variants = trial.variant ? g_ptr_array_new () : g_ptr_array_ref (spec->variants);
+  if (trial.variant)
+    g_ptr_array_add (spec->variants, (void *) trial.variant);
   if (!trial.splits)
     trial.splits = outcome->splits =
-        mt_splits_new (trial.data, trial.evaluate, mt_variant_decides (trial.variant), error);
+        mt_splits_new (trial.data, trial.evaluate, mt_spec_decides (spec), error);
   if (!trial.splits)
     return FALSE;
   outcome->run = mt_run_new (trial.data, &spec->evaluate, audit->cache, audit->memory);
@@ -104,12 +107,20 @@ mt_trial_score (const MtAudit *audit, MtTrial trial, GError **error)
     return NAN;
 
   MtCases *cases = mt_cases_new (trial.data, outcome.results->splits, MT_UNIT_SAMPLE);
-  g_autoptr (MtMatrix) probabilities =
-      mt_cases_probabilities (cases, outcome.results->variants->outcomes);
-  double score = mt_score_probabilities (trial.evaluate->metric, cases->labels, probabilities);
+  double best = 0;
 
+  for (guint i = 0; i < outcome.spec.variants->len; i++) {
+    if (outcome.results->variants[i].error)
+      continue;
+
+    g_autoptr (MtMatrix) probabilities =
+        mt_cases_probabilities (cases, outcome.results->variants[i].outcomes);
+
+    best =
+        fmax (best, mt_score_probabilities (trial.evaluate->metric, cases->labels, probabilities));
+  }
   mt_cases_free (cases);
-  return score;
+  return best;
 }
 
 static MtSet
@@ -168,7 +179,7 @@ mt_splits_derive (const MtAudit *audit, const MtDataset *data, size_t count, con
                         derive_set (&model->test, place, NULL),
                         derive_set (&model->validation, place, NULL) };
     if (!check_classes (data, split, error) ||
-        (mt_variant_decides (audit->variant) &&
+        (mt_spec_decides (audit->spec) &&
          !mt_split_add_inner (splits, data, &audit->evaluate, split, error)))
       return NULL;
   }
@@ -194,9 +205,11 @@ mt_finding_say (MtFinding *finding, MtConcern concern, const char *format, ...)
 {
   va_list arguments;
 
-  finding->concern = finding->verdict->len && concern == MT_SKIPPED ? finding->concern
-                     : finding->concern == MT_SKIPPED               ? concern
-                                                      : MAX (concern, finding->concern);
+  /* A control that ran in part has not passed. */
+  if (!finding->verdict->len || concern == finding->concern)
+    finding->concern = concern;
+  else
+    finding->concern = concern == MT_ALARM || finding->concern == MT_ALARM ? MT_ALARM : MT_NOTED;
   g_string_append (finding->verdict, finding->verdict->len ? " " : "");
   va_start (arguments, format);
   g_string_append_vprintf (finding->verdict, format, arguments);
@@ -217,4 +230,30 @@ mt_finding_measure (MtFinding *finding, const MtAudit *audit, MtTrial trial, MtM
     return FALSE;
   g_array_append_vals (finding->measures, measure, 1);
   return TRUE;
+}
+
+gboolean
+mt_finding_measure_columns (MtFinding *finding, const MtAudit *audit, const MtMatrix *values,
+                            size_t first, size_t count, MtMeasure *measure, GError **error)
+{
+  const MtStep *last = audit->variant->steps->pdata[audit->variant->steps->len - 1];
+  g_autoptr (MtYaml) step = mt_yaml_new (MT_YAML_SCALAR, last->class->name, last->at);
+  g_autoptr (GPtrArray) variants = mt_variants_read (step, error);
+  g_autoptr (MtMatrix) table = mt_matrix_new (values->rows, count);
+  g_auto (MtVariation) data = mt_variation_of (audit->data);
+  g_auto (GStrv) names = g_new0 (char *, count + 1);
+
+  for (size_t j = 0; j < count; j++)
+    names[j] = g_strdup_printf ("trivial%zu", first + j);
+  for (size_t i = 0; i < values->rows; i++) {
+    memcpy (table->row[i], values->row[i] + first, count * sizeof (float));
+    mt_digest_add (&data.samples[i].digest, table->row[i], count * sizeof (float));
+  }
+  data.table = table;
+  data.form = (MtForm){ MT_VECTORS, count, .names = names };
+  return variants && mt_flow_complete (variants->pdata[0], &data, error) &&
+         mt_finding_measure (
+             finding, audit,
+             (MtTrial){ &data, &audit->evaluate, audit->splits, variants->pdata[0] }, measure,
+             error);
 }

@@ -14,7 +14,8 @@ MtVariation mt_variation_of (const MtDataset *data);
 void mt_variation_clear (MtVariation *variation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MtVariation, mt_variation_clear)
 
-/* A variant on some data. NULL splits are drawn by @evaluate. */
+/* A variant on some data. NULL splits are drawn by @evaluate. Only mt_trial_score() takes a NULL
+ * variant, for the best of the pipeline's. */
 typedef struct {
   const MtDataset *data;
   const MtEvaluateSpec *evaluate;
@@ -45,6 +46,12 @@ void mt_finding_add_figure (MtFinding *finding, const char *key, double value);
 /* Runs a trial and adds its measure. */
 gboolean mt_finding_measure (MtFinding *finding, const MtAudit *audit, MtTrial trial,
                              MtMeasure *measure, GError **error);
+
+/* Likewise for @count columns of @values, by the pipeline's kind of classifier with its defaults.
+ */
+gboolean mt_finding_measure_columns (MtFinding *finding, const MtAudit *audit,
+                                     const MtMatrix *values, size_t first, size_t count,
+                                     MtMeasure *measure, GError **error);
 
 typedef gboolean (*MtControl) (const MtAudit *audit, MtFinding *finding, GError **error);
 

@@ -1,5 +1,6 @@
 /* How much of a score comes from knowing the patient, or the batch. */
 #include "audit/control.h"
+#include "score/metrics.h"
 #include <math.h>
 
 enum { USUAL_FOLDS = 5, MOST_BATCHES_LEFT_OUT = 10 };
@@ -73,6 +74,33 @@ mt_control_groups (const MtAudit *audit, MtFinding *finding, GError **error)
   return TRUE;
 }
 
+/* Hospitals see other mixes of classes, so features that know the class know this much. */
+static double
+batch_by_label (const MtDataset *data, MtMetric metric)
+{
+  size_t samples = data->n_samples;
+  g_autoptr (MtMatrix) shares = mt_matrix_new (data->n_classes, data->n_batches);
+  g_autofree guint32 *labels = g_new (guint32, samples), *batches = g_new (guint32, samples);
+  g_autofree float *sizes = g_new0 (float, data->n_batches);
+
+  for (size_t i = 0; i < samples; i++) {
+    labels[i] = data->samples[i].label;
+    sizes[batches[i] = data->samples[i].batch]++;
+  }
+
+  g_autofree float *totals = g_new0 (float, data->n_classes);
+
+  for (size_t i = 0; i < samples; i++)
+    totals[labels[i]] += metric == MT_ACCURACY ? 1 : 1 / sizes[batches[i]];
+  for (size_t i = 0; i < samples; i++)
+    shares->row[labels[i]][batches[i]] +=
+        (metric == MT_ACCURACY ? 1 : 1 / sizes[batches[i]]) / totals[labels[i]];
+
+  g_autoptr (MtMatrix) guesses = mt_matrix_pick (shares, labels, samples);
+
+  return mt_score_probabilities (metric, batches, guesses);
+}
+
 /* With groups whole, or else the features would only have to know the patient. */
 static gboolean
 predict_batch (const MtAudit *audit, MtFinding *finding, GError **error)
@@ -86,11 +114,12 @@ predict_batch (const MtAudit *audit, MtFinding *finding, GError **error)
   data.n_classes = data.n_batches;
   for (size_t i = 0; i < data.n_samples; i++)
     data.samples[i].label = data.samples[i].batch;
-  if (!mt_finding_measure (finding, audit, (MtTrial){ &data, &evaluate, NULL, audit->variant },
-                           &measure, error))
+  if (!mt_trial_run (audit, (MtTrial){ &data, &evaluate, NULL, audit->variant }, &measure, error))
     return FALSE;
+  measure.chance = fmax (measure.chance, batch_by_label (audit->data, evaluate.metric));
+  g_array_append_val (finding->measures, measure);
   mt_finding_say (finding, mt_beats_chance (&measure) ? MT_ALARM : MT_PASSED,
-                  "The features %s the batch: %s, where chance is %s.",
+                  "The features %s the batch: %s, where a guess from the class gets %s.",
                   mt_beats_chance (&measure) ? "give away" : "do not clearly tell",
                   mt_audit_word (audit, measure.score).text,
                   mt_audit_word (audit, measure.chance).text);
@@ -145,9 +174,14 @@ split_by_batch (const MtAudit *audit, MtVariation *data, const MtEvaluateSpec *e
 
   held_out.splits = by_batch;
   held_out.evaluate = *evaluate;
-  return by_batch ? mt_splits_derive (&held_out, data, by_batch->count, NULL, keep_untested_groups,
-                                      audit->splits, error)
-                  : NULL;
+  if (!by_batch)
+    return NULL;
+
+  MtSplits *splits = mt_splits_derive (&held_out, data, by_batch->count, NULL, keep_untested_groups,
+                                       audit->splits, error);
+
+  g_prefix_error (error, "without a batch, and the groups that have samples in it, ");
+  return splits;
 }
 
 static gboolean

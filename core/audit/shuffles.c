@@ -1,5 +1,6 @@
 /* A permutation test (Ojala and Garriga 2010) on the first repeat's splits. Those stay as they are,
- * so that what was fitted without labels serves every shuffle. */
+ * so that what was fitted without labels serves every shuffle. Where the audited variant was chosen
+ * as the best, each shuffle gets the same choice. */
 #include "audit/control.h"
 #include "run/progress.h"
 #include <math.h>
@@ -141,8 +142,7 @@ score_labels (const MtAudit *audit, const MtDataset *data, const guint32 *place,
   g_autoptr (MtSplits) splits =
       mt_splits_derive (audit, data, audit->splits->folds, place, NULL, NULL, error);
 
-  return splits ? mt_trial_score (
-                      audit, (MtTrial){ data, &audit->evaluate, splits, audit->variant }, error)
+  return splits ? mt_trial_score (audit, (MtTrial){ data, &audit->evaluate, splits, NULL }, error)
                 : NAN;
 }
 
@@ -164,11 +164,12 @@ give_verdict (const MtAudit *audit, MtFinding *finding, const Units *units, doub
   mt_finding_add_figure (finding, "real_score", real);
   mt_finding_add_figure (finding, "shuffled_score", mean);
   mt_finding_say (finding, p <= MT_SIGNIFICANCE ? MT_PASSED : MT_ALARM,
-                  "With labels shuffled%s, it scores %s on average against %s, and %.0f of %u "
+                  "With labels shuffled%s, %s scores %s on average against %s, and %.0f of %u "
                   "shuffles do as well (p = %s). %s",
                   !audit->data->n_groups ? ""
                   : units->by_cluster    ? " between groups"
                                          : " within groups",
+                  audit->spec->variants->len > 1 ? "the best variant" : "it",
                   mt_audit_word (audit, mean).text, mt_audit_word (audit, real).text, as_good,
                   scores->len, mt_decimal (p).text,
                   p <= MT_SIGNIFICANCE ? "The score is not luck." : "The score could be luck.");

@@ -1,7 +1,5 @@
 /* What can be had without any texture, from an image's colour, brightness and size. */
 #include "audit/control.h"
-#include "plan/flow.h"
-#include "spec/variants.h"
 #include <math.h>
 
 /* Trivial features that come this near the pipeline, from chance, leave it little to claim. */
@@ -41,33 +39,6 @@ measure_trivia (size_t sample, void *data)
     row[j] /= row[BRIGHTNESS];
 }
 
-/* By the pipeline's kind of classifier, with its defaults. */
-static gboolean
-score_columns (const MtAudit *audit, MtFinding *finding, const MtMatrix *values, size_t first,
-               size_t count, MtMeasure *measure, GError **error)
-{
-  const MtStep *last = audit->variant->steps->pdata[audit->variant->steps->len - 1];
-  g_autoptr (MtYaml) step = mt_yaml_new (MT_YAML_SCALAR, last->class->name, last->at);
-  g_autoptr (GPtrArray) variants = mt_variants_read (step, error);
-  g_autoptr (MtMatrix) table = mt_matrix_new (values->rows, count);
-  g_auto (MtVariation) data = mt_variation_of (audit->data);
-  g_auto (GStrv) names = g_new0 (char *, count + 1);
-
-  for (size_t j = 0; j < count; j++)
-    names[j] = g_strdup_printf ("trivial%zu", first + j);
-  for (size_t i = 0; i < values->rows; i++) {
-    memcpy (table->row[i], values->row[i] + first, count * sizeof (float));
-    mt_digest_add (&data.samples[i].digest, table->row[i], count * sizeof (float));
-  }
-  data.table = table;
-  data.form = (MtForm){ MT_VECTORS, count, .names = names };
-  return variants && mt_flow_complete (variants->pdata[0], &data, error) &&
-         mt_finding_measure (
-             finding, audit,
-             (MtTrial){ &data, &audit->evaluate, audit->splits, variants->pdata[0] }, measure,
-             error);
-}
-
 gboolean
 mt_control_trivia (const MtAudit *audit, MtFinding *finding, GError **error)
 {
@@ -93,8 +64,8 @@ mt_control_trivia (const MtAudit *audit, MtFinding *finding, GError **error)
   if (!mt_first_error (errors, data->n_samples, error))
     return FALSE;
   for (size_t i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (kinds[i].count && !score_columns (audit, finding, values, kinds[i].first, kinds[i].count,
-                                          &kinds[i].measure, error))
+    if (kinds[i].count && !mt_finding_measure_columns (finding, audit, values, kinds[i].first,
+                                                       kinds[i].count, &kinds[i].measure, error))
       return FALSE;
   const MtMeasure *best = &kinds[1].measure;
 
@@ -113,8 +84,8 @@ mt_control_trivia (const MtAudit *audit, MtFinding *finding, GError **error)
       mt_audit_word (audit, best->score).text, best->title,
       mt_audit_word (audit, best->chance).text, mt_audit_word (audit, audit->score.score).text,
       concern == MT_PASSED ? "They do not clearly tell the classes apart."
-      : rivals
-          ? "That is nearly as good: check that the classes were stained, imaged and cropped alike."
-          : "They carry some of the class, and the pipeline adds to that.");
+      : rivals ? "That leaves the pipeline little to claim: check that the classes were stained, "
+                 "imaged and cropped alike."
+               : "They carry some of the class, and the pipeline adds to that.");
   return TRUE;
 }

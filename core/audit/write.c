@@ -76,6 +76,8 @@ write_json (const MtAudit *audit, MtOutput *output)
   mt_json_add_count (json_builder_begin_object (json), "format", FORMAT);
   mt_json_add_text (json, "microtome", PACKAGE_VERSION);
   mt_json_add_text (json, "variant", audit->variant->name);
+  if (*audit->choice)
+    mt_json_add_text (json, "choice", audit->choice);
   mt_json_add_text (json, "metric", mt_metric_key (audit->evaluate.metric));
   add_measure (json, &audit->score);
   mt_json_add_count (json, "alarms", count_concern (audit, MT_ALARM));
@@ -163,14 +165,19 @@ summary (const MtAudit *audit)
   GString *text = g_string_new (NULL);
   size_t alarms = count_concern (audit, MT_ALARM);
 
-  g_string_printf (text, "The %s of %s is %s (%s) on ", mt_metric_words (audit->evaluate.metric),
-                   audit->variant->name, mt_audit_word (audit, audit->score.score).text,
+  g_string_printf (text, "%sThe %s of %s is %s (%s) on ", audit->choice,
+                   mt_metric_words (audit->evaluate.metric), audit->variant->name,
+                   mt_audit_word (audit, audit->score.score).text,
                    mt_interval_word (audit->evaluate.metric, audit->score.interval).text);
   mt_append_data_words (text, audit->data);
-  g_string_append_printf (text, ". Of %zu controls that could run, %s an alarm.",
+  g_string_append_printf (text, ". Of %zu controls that could run, %s an alarm",
                           audit->findings->len - count_concern (audit, MT_SKIPPED),
                           alarms ? mt_word ("%zu raise%s", alarms, alarms == 1 ? "s" : "").text
                                  : "none raises");
+  for (guint i = 0, named = 0; i < audit->findings->len; i++)
+    if (finding_at (audit, i)->concern == MT_ALARM)
+      g_string_append_printf (text, "%s%s", named++ ? "; " : ": ", finding_at (audit, i)->title);
+  g_string_append_c (text, '.');
   return g_string_free (text, FALSE);
 }
 

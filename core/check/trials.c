@@ -1,6 +1,7 @@
 #include "check/trials.h"
 #include "base/pool.h"
 #include "check/exercise.h"
+#include "data/picture.h"
 #include "model/safetensors.h"
 #include "plugin/node.h"
 #include <microtome.h>
@@ -40,19 +41,42 @@ open_and_apply (const MtSubject *subject, Outcome *outcome, GError **error)
          mt_exercise (outcome->node, outcome->samples, MT_IN_TURN, &outcome->output, error);
 }
 
+static MtDigest
+digest_inputs (const MtSamples *samples)
+{
+  const MtMatrix *matrices[] = { samples->rows, samples->training.x };
+  MtDigest digest = { 0 }, content, whole;
+
+  for (size_t m = 0; m < G_N_ELEMENTS (matrices); m++)
+    for (size_t i = 0; matrices[m] && i < matrices[m]->rows; i++)
+      mt_digest_add (&digest, matrices[m]->row[i], matrices[m]->cols * sizeof (float));
+  for (guint i = 0; samples->images && i < samples->images->len; i++) {
+    mt_picture_digest (samples->images->pdata[i], &content, &whole);
+    mt_digest_add_digest (&digest, whole);
+  }
+  return digest;
+}
+
 /* As in a run, an image that count() refuses never reaches the fit. */
 static gboolean
 fit_and_apply (const MtSubject *subject, Outcome *outcome, GError **error)
 {
   const MtConfig *config = subject->config;
   const MtSamples *samples = outcome->samples = mt_samples_new (subject->recipe, config->class);
+  MtDigest before = digest_inputs (samples);
   size_t count = 0;
 
   if (samples->images &&
       !mt_node_count (config->class, config->params, samples->images->pdata[0], &count, error))
     return FALSE;
   outcome->state = mt_node_learn (config, &samples->training, error);
-  return outcome->state && open_and_apply (subject, outcome, error);
+  if (!outcome->state || !open_and_apply (subject, outcome, error))
+    return FALSE;
+
+  MtDigest after = digest_inputs (samples);
+
+  return mt_digest_equal (&before, &after) ||
+         mt_fail (error, "it wrote into its input, which other nodes share; work on a copy");
 }
 
 static gboolean

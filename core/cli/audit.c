@@ -9,12 +9,15 @@ static gboolean
 audit_job (const MtJob *job, const MtOptions *options, MtCache *cache, const char *folder,
            GError **error)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-  const MtVariant *variant = mt_job_best_variant (job, text, error);
-  g_auto (MtAudit) audit = {
-    job->spec, job->data,        variant,
-    cache,     job->run->memory, options->shuffles ? options->shuffles : USUAL_SHUFFLES
-  };
+  g_autoptr (GString) text = g_string_new (NULL), choice = g_string_new (NULL);
+  const MtVariant *variant = mt_job_best_variant (job, choice, error);
+  g_auto (MtAudit) audit = { job->spec,
+                             job->data,
+                             variant,
+                             cache,
+                             job->run->memory,
+                             options->shuffles ? options->shuffles : USUAL_SHUFFLES,
+                             g_strdelimit (choice->str, "\n", ' ') };
 
   if (!variant || !mt_audit (&audit, error) ||
       !(options->helping || mt_audit_write (&audit, folder, text, error)))

@@ -62,11 +62,7 @@ static gboolean
 cut_splits (MtJob *job, GError **error)
 {
   const MtSpec *spec = job->spec;
-  gboolean decides = FALSE;
-
-  for (guint i = 0; i < spec->variants->len; i++)
-    decides |= mt_variant_decides (spec->variants->pdata[i]);
-  job->splits = mt_splits_new (job->data, &spec->evaluate, decides, error);
+  job->splits = mt_splits_new (job->data, &spec->evaluate, mt_spec_decides (spec), error);
   if (!job->splits)
     return FALSE;
   if (job->splits->protocol == MT_BY_FOLD_COLUMN &&

@@ -94,7 +94,7 @@ parse_options (const Command *command, int argc, char **argv, MtOptions *options
 {
   const GOptionEntry entries[] = {
     { "out", 'o', 0, G_OPTION_ARG_FILENAME, &options->out,
-      "Where to write; a folder for run (results) and audit (audit)", "PATH" },
+      "The file to write; for run and audit, the folder (results, audit)", "PATH" },
     { "variant", 0, 0, G_OPTION_ARG_STRING, (void *) &options->variant,
       "The variant, where there are several", "NAME" },
     { "shuffles", 0, 0, G_OPTION_ARG_INT, &options->shuffles,
@@ -113,7 +113,7 @@ parse_options (const Command *command, int argc, char **argv, MtOptions *options
     { "timeout", 0, 0, G_OPTION_ARG_INT, &options->timeout,
       "The time that each trial of a plugin may take (60)", "SECONDS" },
     { "set", 's', 0, G_OPTION_ARG_STRING_ARRAY, (void *) &options->overrides,
-      "Change a setting, such as evaluate.folds=10 or svm.cost=1", "KEY=VALUE" },
+      "Change a setting, such as data.group=patient or svm.cost=1", "KEY=VALUE" },
     { "jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs, "Threads (the usable cores)", "N" },
     { "memory", 0, 0, G_OPTION_ARG_DOUBLE, &options->memory_gigabytes,
       "Room for the vectors of one pass over the images (2)", "GB" },

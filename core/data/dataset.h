@@ -94,8 +94,10 @@ typedef struct {
   GPtrArray *notes;
 
   struct MtPixelStore *store;
-  void (*alter) (MtImage *image); /* unless NULL, what is done to each image as it is loaded */
-  const struct MtCanvas *canvas;  /* unless NULL, every sample is a box of this */
+  /* Unless NULL, it makes the image that is loaded in the place of each. */
+  MtImage *(*alter) (const MtImage *image, const void *about, GError **error);
+  const void *alter_about;
+  const struct MtCanvas *canvas; /* unless NULL, every sample is a box of this */
 } MtDataset;
 
 typedef struct {

@@ -97,8 +97,11 @@ mt_dataset_load (const MtDataset *dataset, size_t index, GError **error)
 
   MtImage *image = load_whole (dataset, sample, error);
 
-  if (image && dataset->alter)
-    dataset->alter (image);
+  if (image && dataset->alter) {
+    g_autoptr (MtImage) own = image;
+
+    image = dataset->alter (own, dataset->alter_about, error);
+  }
   if (image && dataset->form.colour)
     mt_picture_as_colour (image);
   if (image && !dataset->alter && !sample->object && !spec->page && !spec->channels.count)

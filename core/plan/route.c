@@ -433,3 +433,13 @@ mt_plan_prediction (MtGraph *graph, const MtVariant *variant, MtStateSource sour
 
   return mt_first_error (&route.error, 1, error) ? rows : NULL;
 }
+
+gboolean
+mt_spec_decides (const MtSpec *spec)
+{
+  gboolean decides = FALSE;
+
+  for (guint i = 0; i < spec->variants->len; i++)
+    decides |= mt_variant_decides (spec->variants->pdata[i]);
+  return decides;
+}

@@ -5,6 +5,8 @@
 
 /* Whether a variant tunes a parameter or searches for a number of columns. */
 gboolean mt_variant_decides (const MtVariant *variant);
+/* Whether any of its variants does. */
+gboolean mt_spec_decides (const MtSpec *spec);
 
 /* The option that each of mt_steps_flatten()'s @steps has in a candidate. Earlier steps vary
  * more slowly. */

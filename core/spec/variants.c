@@ -172,15 +172,15 @@ read_steps (Builder *builder, const MtYaml *yaml, GPtrArray *steps, GError **err
 }
 
 static void
-flatten (const GPtrArray *steps, GPtrArray *into)
+flatten (const GPtrArray *steps, gboolean repeats, GPtrArray *into)
 {
   for (guint i = 0; i < steps->len; i++) {
     MtStep *step = g_ptr_array_index (steps, i);
 
-    if (step->class && !g_ptr_array_find (into, step, NULL))
+    if (step->class && (repeats || !g_ptr_array_find (into, step, NULL)))
       g_ptr_array_add (into, step);
     for (guint j = 0; !step->class && j < step->branches->len; j++)
-      flatten (g_ptr_array_index (step->branches, j), into);
+      flatten (g_ptr_array_index (step->branches, j), repeats, into);
   }
 }
 
@@ -189,7 +189,7 @@ mt_steps_flatten (const GPtrArray *steps)
 {
   GPtrArray *flat = g_ptr_array_new ();
 
-  flatten (steps, flat);
+  flatten (steps, FALSE, flat);
   return flat;
 }
 
@@ -216,12 +216,35 @@ param_is_ambiguous (const MtChoice *choice, const GPtrArray *choices)
   return FALSE;
 }
 
-/* By its choices. A lone variant goes by its nodes, less those that the planner might add, so
- * that the resolved pipeline gives it the same name. */
+/* Less the nodes that the planner might add, so that the resolved pipeline has the same name. A
+ * long pipeline names each node once. */
 static char *
-name_variant (const GPtrArray *choices, const GPtrArray *steps)
+name_by_nodes (const GPtrArray *steps)
 {
-  g_autoptr (GPtrArray) nodes = mt_steps_flatten (steps);
+  enum { MOST_NODES = 8 };
+  g_autoptr (GPtrArray) nodes = g_ptr_array_new (), all = g_ptr_array_new (),
+                        distinct = g_ptr_array_new ();
+
+  flatten (steps, TRUE, nodes);
+  for (guint i = 0; i < nodes->len; i++) {
+    const MtNodeClass *class = ((const MtStep *) nodes->pdata[i])->class;
+
+    if (mt_class_can_be_implied (class))
+      continue;
+    g_ptr_array_add (all, (char *) class->name);
+    if (!g_ptr_array_find (distinct, class->name, NULL))
+      g_ptr_array_add (distinct, (char *) class->name);
+  }
+
+  GPtrArray *names = all->len > MOST_NODES ? distinct : all;
+
+  g_ptr_array_add (names, NULL);
+  return g_strjoinv (" / ", (char **) names->pdata);
+}
+
+static char *
+name_by_choices (const GPtrArray *choices)
+{
   GString *name = g_string_new (NULL);
 
   for (guint i = 0; i < choices->len; i++) {
@@ -233,12 +256,6 @@ name_variant (const GPtrArray *choices, const GPtrArray *steps)
     if (choice->param)
       g_string_append_printf (name, "%s=", choice->param);
     g_string_append (name, choice->text);
-  }
-  for (guint i = 0; !choices->len && i < nodes->len; i++) {
-    const MtNodeClass *class = ((const MtStep *) nodes->pdata[i])->class;
-
-    if (!mt_class_can_be_implied (class))
-      g_string_append_printf (name, "%s%s", name->len ? " / " : "", class->name);
   }
   return g_string_free (name, FALSE);
 }
@@ -277,7 +294,8 @@ mt_variants_read (const MtYaml *pipeline, GError **error)
     variant->steps = g_ptr_array_new_with_free_func (release_step);
     if (!read_steps (&(Builder){ known }, expansion->tree, variant->steps, error))
       return NULL;
-    variant->name = name_variant (expansion->choices, variant->steps);
+    variant->name = expansion->choices->len ? name_by_choices (expansion->choices)
+                                            : name_by_nodes (variant->steps);
     if (mt_variant_candidates (variant) > MT_MAX_COMBINATIONS) {
       mt_yaml_refuse (pipeline, error, "tune gives %.9g combinations; the limit is %d: list fewer",
                       mt_variant_candidates (variant), MT_MAX_COMBINATIONS);

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -238,7 +239,10 @@ gboolean
 program_has_more (Program *program)
 {
   exchange (program, 0);
-  return program->taken < program->answer->len;
+  int unread = 0;
+
+  ioctl (program->input[0], FIONREAD, &unread);
+  return program->taken < program->answer->len || unread || program->sent < program->question->len;
 }
 
 gboolean
@@ -269,5 +273,6 @@ parse_numbers (char *text, double *values, size_t count, GError **error)
       values[found] = value;
   }
   return found == count ||
-         mt_refuse (error, "the program answered with %zu numbers where %zu are due", found, count);
+         mt_refuse (error, "the program's answer has a length of %zu, where %zu is due", found,
+                    count);
 }

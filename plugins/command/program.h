@@ -22,7 +22,7 @@ char *program_read_line (Program *program, GError **error);
 /* All that it prints until it ends, which it must do with status 0. */
 char *program_read_all (Program *program, GError **error);
 
-/* Whether it has printed more than was read. */
+/* Whether it has printed more than was read, or has answered a question that it has yet to read. */
 gboolean program_has_more (Program *program);
 gboolean program_hung (const Program *program);
 

@@ -5,7 +5,7 @@
 
 enum { SIDE = 40, CELLS = 96 };
 
-typedef enum { CLEAN, BATCH, BACKGROUND, BRIGHTNESS, NEAR_TWIN, TWIN, PATIENT, NOISE } Fault;
+typedef enum { CLEAN, BATCH, BACKGROUND, GLOW, BRIGHTNESS, NEAR_TWIN, TWIN, PATIENT, NOISE } Fault;
 
 /* A disc with fine or coarse grain by its class, on plain noise. Four cells make a patient. */
 static void
@@ -29,6 +29,7 @@ paint_cell (guint8 *pixels, guint8 *mask, size_t i, Fault fault, guint64 seed)
                    ? 30 * sin (phase + pace * (cos (angle) * (double) x + sin (angle) * (double) y))
                    : 0;
       value += fault == BACKGROUND && !inside && label ? 20 * sin ((double) y) : 0;
+      value += fault == GLOW && !inside ? 100 - level + 4.0 * (double) label : 0;
       value += fault == BATCH && batch ? 25 * sin (2.0 * (double) (batch == 1 ? x : y)) : 0;
       pixels[y * SIDE + x] = (guint8) value;
       mask[y * SIDE + x] = inside;
@@ -109,9 +110,14 @@ END_TEST
 START_TEST (a_planted_fault_raises_its_alarm)
 {
   static const char *const expected[] = {
-    [BATCH] = "batch",           [BACKGROUND] = "background", [BRIGHTNESS] = "trivial_features",
-    [NEAR_TWIN] = "duplicates",  [TWIN] = "duplicates",       [PATIENT] = "groups",
+    [BATCH] = "batch",
+    [BACKGROUND] = "background",
+    [BRIGHTNESS] = "trivial_features background",
+    [NEAR_TWIN] = "duplicates",
+    [TWIN] = "duplicates",
+    [PATIENT] = "groups",
     [NOISE] = "shuffled_labels",
+    [GLOW] = "background",
   };
 
   write_cells (_i, 1);
@@ -132,6 +138,61 @@ START_TEST (a_planted_fault_raises_its_alarm)
   ck_assert_uint_eq (mt_json_length (pairs), _i == NEAR_TWIN || _i == TWIN);
   if (_i == NEAR_TWIN || _i == TWIN)
     assert_contains (page, _i == TWIN ? "cells/52.png" : "cells/50.png");
+}
+END_TEST
+
+/* The surroundings are smooth, and alike in both classes. */
+START_TEST (an_objects_size_is_not_blamed_on_the_background)
+{
+  guint8 pixels[SIDE * SIDE], mask[SIDE * SIDE];
+
+  for (size_t i = 0; i < CELLS; i++) {
+    g_autofree char *path = g_strdup_printf ("d/c%zu/%zu.png", i % 2, i);
+    g_autofree char *mask_path = g_strdup_printf ("d/c%zu/%zu_mask.png", i % 2, i);
+    MtRandom random = mt_random_stream (1, i);
+    double across = 6 * mt_random_uniform (&random), down = 6 * mt_random_uniform (&random);
+
+    for (size_t y = 0; y < SIDE; y++)
+      for (size_t x = 0; x < SIDE; x++) {
+        mask[y * SIDE + x] = hypot ((double) x - 19.5, (double) y - 19.5) < (i % 2 ? 10 : 6);
+        pixels[y * SIDE + x] =
+            (guint8) (mask[y * SIDE + x] ? 150 + 50 * mt_random_uniform (&random)
+                                         : 50 + 20 * sin (across + 0.9 * (double) x) *
+                                                    sin (down + 0.7 * (double) y));
+      }
+    write_grey_png (path, SIDE, SIDE, pixels);
+    write_grey_png (mask_path, SIDE, SIDE, mask);
+  }
+  write_text ("p.yaml", "pipeline: [lbp, svm]");
+  assert_contains (microtome (0, "audit p.yaml d --shuffles 19"), "Background: passed");
+}
+END_TEST
+
+START_TEST (the_best_of_many_on_noise_is_luck)
+{
+  size_t passed = 0;
+
+  write_text (
+      "p.yaml",
+      "pipeline: [anova: {keep: {compare: [1, 2, 4, 8, 16]}}, knn: {k: {compare: [1, 3, 7, 15]}}]");
+  for (int seed = 0; seed < 10; seed++) {
+    g_autoptr (GString) table = g_string_new ("label");
+    MtRandom random = mt_random_stream (seed, 0);
+
+    for (int j = 0; j < 20; j++)
+      g_string_append_printf (table, ",x%d", j);
+    for (int i = 0; i < 40 * 21; i++)
+      g_string_append_printf (table, i % 21 ? ",%d" : "\nk%d",
+                              i % 21 ? (int) mt_random_below (&random, 1000) : i / 21 % 2);
+    write_text ("t.csv", table->str);
+    passed += strstr (microtome (0, "audit p.yaml t.csv --shuffles 19"),
+                      "Shuffled labels: passed") != NULL;
+  }
+  ck_assert_uint_le (passed, 2);
+
+  g_autofree char *page = read_text ("audit/audit.html");
+
+  assert_contains (page, "corrected for that choice");
 }
 END_TEST
 
@@ -173,8 +234,23 @@ START_TEST (a_patient_in_a_held_out_batch_is_not_trained_on)
 {
   write_sites ("t.csv", "ab", TRUE);
   write_text ("p.yaml", "data: {batch: site}\npipeline: [svm]");
-  assert_contains (microtome (0, "audit p.yaml t.csv --shuffles 19"),
-                   "The score in a new batch\ncannot be tested");
+  const char *printed = microtome (0, "audit p.yaml t.csv --shuffles 19");
+
+  assert_contains (printed, "Batches: note");
+  assert_contains (printed, "groups that have samples in it");
+}
+END_TEST
+
+START_TEST (a_hospitals_mix_of_classes_is_no_batch_effect)
+{
+  g_autoptr (GString) table = g_string_new ("label,site,x\n");
+
+  for (int i = 0; i < 160; i++)
+    g_string_append_printf (table, "k%d,s%d,%d\n", i % 2, (i + (i / 2 % 8 == 0)) % 2,
+                            i % 2 * 1000 + i * 37 % 101);
+  write_text ("t.csv", table->str);
+  write_text ("p.yaml", "data: {batch: site}\npipeline: [svm]");
+  assert_contains (microtome (0, "audit p.yaml t.csv --shuffles 19"), "Batches: passed");
 }
 END_TEST
 
@@ -204,6 +280,9 @@ test_suite (void)
   tcase_add_loop_test (tcase, clean_data_raises_no_alarm, 0, 3);
   tcase_add_loop_test (tcase, a_planted_fault_raises_its_alarm, BATCH, NOISE + 1);
   tcase_add_test (tcase, an_audit_of_a_table_spares_a_runs_results);
+  tcase_add_test (tcase, an_objects_size_is_not_blamed_on_the_background);
+  tcase_add_test (tcase, the_best_of_many_on_noise_is_luck);
+  tcase_add_test (tcase, a_hospitals_mix_of_classes_is_no_batch_effect);
   tcase_add_test (tcase, a_shift_in_the_test_set_is_not_blamed_on_groups);
   tcase_add_test (tcase, a_patient_in_a_held_out_batch_is_not_trained_on);
   return suite;

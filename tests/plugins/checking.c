@@ -16,6 +16,7 @@ static const struct {
   { "exit", "shapes and values: it crashed, or called exit()" },
   { "hang", "shapes and values: it did not finish in time" },
   { "refuses", "shapes and values: never" },
+  { "scribble", "shapes and values: it wrote into its input" },
   { "sums", "shapes and values: it wrote past the 8 bytes of sums" },
   { "empty", "shapes and values: for a sample without descriptors" },
   { "count", "shapes and values: it gave 64 descriptors, and count() declared 65" },

@@ -48,6 +48,8 @@ fit (const void *params, const MtTraining *training, MtState *state, GError **er
   *spread = fabsf (training->x->row[0][0] - training->x->row[1][0]) + !has ("constant");
   *spread += has ("random") ? (float) g_random_double () : 0;
   remembered = has ("global") ? *spread : 0;
+  if (has ("scribble"))
+    training->x->row[2][0]++;
   return TRUE;
 }
 
