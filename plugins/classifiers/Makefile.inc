@@ -3,6 +3,7 @@ plugins_svm_la_SOURCES = plugins/classifiers/svm.c plugins/classifiers/svm-kerne
 	plugins/classifiers/svm-search.c plugins/classifiers/svm-search.h \
 	plugins/classifiers/smo.c plugins/classifiers/smo.h \
 	plugins/classifiers/problem.c plugins/classifiers/problem.h \
+	plugins/classifiers/row-cache.c plugins/classifiers/row-cache.h \
 	plugins/classifiers/working-set.c plugins/classifiers/working-set.h \
 	plugins/classifiers/interior.c plugins/classifiers/interior.h \
 	plugins/classifiers/machine.c plugins/classifiers/machine.h \

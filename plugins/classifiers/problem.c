@@ -24,7 +24,7 @@ centred_rows (const MtProblem *problem, MtRows rows)
 }
 
 /* The rows on one side of a block, ready to meet many on the other. */
-typedef struct {
+typedef struct MtKernelColumns {
   const MtProblem *problem;
   MtRows rows;
   float *terms;
@@ -102,6 +102,28 @@ block_strip (size_t strip, void *data)
   fill_strip (block->columns, rows_slice (block->a, first, STRIP_ROWS), block->out->row + first);
 }
 
+MtKernelColumns *
+mt_kernel_columns_new (const MtProblem *problem, MtRows b)
+{
+  Columns columns = columns_of (problem, b, !problem->gram);
+
+  return g_memdup2 (&columns, sizeof columns);
+}
+
+void
+mt_kernel_columns_free (MtKernelColumns *columns)
+{
+  if (columns)
+    columns_clear (columns);
+  g_free (columns);
+}
+
+void
+mt_kernel_against (const MtKernelColumns *columns, MtRows a, MtMatrix *out)
+{
+  mt_parallel_for (count_slices (a, STRIP_ROWS), block_strip, &(Block){ columns, a, out });
+}
+
 void
 mt_kernel_block (const MtProblem *problem, MtRows a, MtRows b, MtMatrix *out)
 {
@@ -115,7 +137,7 @@ mt_kernel_block (const MtProblem *problem, MtRows a, MtRows b, MtMatrix *out)
              &(MtMatrix){ a.count, a.count, out->row });
     dots_to_values (&columns, a, out->row);
   } else
-    mt_parallel_for (count_slices (a, STRIP_ROWS), block_strip, &(Block){ &columns, a, out });
+    mt_kernel_against (&columns, a, out);
 }
 
 void

@@ -26,6 +26,12 @@ typedef struct {
 /* out[i][j] = K(a[i], b[j]), for rows of @out that are padded. @b may be @a itself. */
 void mt_kernel_block (const MtProblem *problem, MtRows a, MtRows b, MtMatrix *out);
 
+/* The rows @b of many such blocks, packed once. They must outlive it. */
+typedef struct MtKernelColumns MtKernelColumns;
+MtKernelColumns *mt_kernel_columns_new (const MtProblem *problem, MtRows b);
+void mt_kernel_columns_free (MtKernelColumns *columns);
+void mt_kernel_against (const MtKernelColumns *columns, MtRows a, MtMatrix *out);
+
 /* sums[j] = the sum over i of coef[i] K(a[i], b[j]). @sums is padded, and starts at zero. */
 void mt_kernel_sums (const MtProblem *problem, MtRows a, const double *coef, MtRows b,
                      double *sums);

@@ -155,24 +155,37 @@ admit_all (MtWorkingSet *set)
   mt_kernel_block (set->problem, set->rows, set->rows, set->kernel);
 }
 
+/* Lists the members whose coefficients differ in @part, and by how much. */
+static size_t
+list_moves (const MtWorkingSet *set, const MtDual *part, guint32 *moved, double *change)
+{
+  size_t count = 0;
+
+  for (size_t s = 0; s < set->count; s++) {
+    moved[count] = set->members[s];
+    change[count] = part->coef[s] - set->dual->coef[set->members[s]];
+    count += change[count] != 0;
+  }
+  return count;
+}
+
+static double *
+find_effect (const MtWorkingSet *set, const MtDual *part, MtRows places, gboolean caches)
+{
+  g_autofree guint32 *moved = g_new (guint32, set->count);
+  g_autofree double *change = g_new (double, set->count);
+  MtRows moves = { list_moves (set, part, moved, change), moved };
+
+  if (caches && places.count)
+    mt_row_cache_fill (set->cache, moves, set->dual->coef);
+  return mt_row_cache_sums (set->cache, moves, change, places);
+}
+
 double *
 mt_working_set_effect (const MtWorkingSet *set, const MtDual *part, const guint32 *places,
                        size_t count)
 {
-  g_autofree guint32 *targets = training_rows (set, places, count);
-  g_autofree guint32 *moved = g_new (guint32, set->count);
-  g_autofree double *change = g_new (double, set->count);
-  double *sums = mt_alloc0 (mt_padded (count), sizeof (double));
-  size_t n_moved = 0;
-
-  for (size_t s = 0; s < set->count; s++) {
-    moved[n_moved] = set->rows.index[set->members[s]];
-    change[n_moved] = part->coef[s] - set->dual->coef[set->members[s]];
-    n_moved += change[n_moved] != 0;
-  }
-  mt_kernel_sums (set->problem, (MtRows){ n_moved, moved }, change, (MtRows){ count, targets },
-                  sums);
-  return sums;
+  return find_effect (set, part, (MtRows){ count, places }, FALSE);
 }
 
 /* Solves for the members, brings every gradient up to date, and returns the members' bias. */
@@ -189,7 +202,7 @@ solve_members (MtWorkingSet *set, double tolerance, size_t *steps)
   for (size_t i = 0; i < dual->count; i++)
     if (!set->inside[i])
       outside[n_outside++] = i;
-  effect = mt_working_set_effect (set, part, outside, n_outside);
+  effect = find_effect (set, part, (MtRows){ n_outside, outside }, TRUE);
   for (size_t k = 0; k < n_outside; k++)
     dual->gradient[outside[k]] -= effect[k];
   for (size_t s = 0; s < set->count; s++) {
@@ -225,9 +238,12 @@ mt_working_set_solve (const MtProblem *problem, MtRows rows, guint32 first, doub
   /* Without a Gram matrix, it pays to work out the kernel only for the rows that need it. */
   gboolean grow = !problem->gram;
 
-  *set = (MtWorkingSet){ problem, rows, mt_dual_new (rows.count),
+  *set = (MtWorkingSet){ problem,
+                         rows,
+                         mt_dual_new (rows.count),
                          .members = g_new (guint32, MIN (rows.count, MT_WORKING_ROWS)),
-                         .inside = g_new0 (gboolean, rows.count) };
+                         .inside = g_new0 (gboolean, rows.count),
+                         .cache = mt_row_cache_new (problem, rows) };
   for (size_t i = 0; i < rows.count; i++) {
     gboolean positive = problem->training->labels[rows.index[i]] == first;
 
@@ -248,5 +264,6 @@ mt_working_set_free (MtWorkingSet *set)
   mt_matrix_free (set->kernel);
   g_free (set->members);
   g_free (set->inside);
+  mt_row_cache_free (set->cache);
   g_free (set);
 }

@@ -1,7 +1,7 @@
 /* Solves a machine's dual problem while holding the kernel for a bounded set of its rows. */
 #pragma once
 
-#include "classifiers/problem.h"
+#include "classifiers/row-cache.h"
 
 #define MT_WORKING_ROWS 4096
 
@@ -16,6 +16,7 @@ typedef struct {
   MtMatrix *kernel; /* among the members; it may have room for more */
   gboolean *inside; /* for each of rows */
   size_t oldest;    /* the member that leaves next if none is idle */
+  MtRowCache *cache;
 } MtWorkingSet;
 
 /* Solves for @rows, where those of the class @first are positive, in at most @steps steps of SMO.

@@ -163,6 +163,32 @@ START_TEST (working_sets_match_libsvm)
 }
 END_TEST
 
+/* Columns of zeros change no distance, but make the rows wide enough for their values to be cached.
+ * The second case has more support vectors than the cache holds. */
+START_TEST (cached_kernel_rows_match_libsvm)
+{
+  const Setting soft_rbf = { "svm: {kernel: rbf, gamma: 0.3, cost: 0.1}", RBF, 0.1, 0.3 };
+  g_autoptr (Samples) narrow = samples_new (8300, 5, 2, _i ? 0.5 : 4, 1),
+                      wide = samples_new (8300, 256, 2, 0, 1);
+  g_autoptr (MtMatrix) x = random_matrix (30, 5, 2),
+                       expected = libsvm_answers (&soft_rbf, narrow, x, FALSE);
+  float row[256] = { 0 };
+
+  for (size_t i = 0; i < wide->x->rows; i++) {
+    memcpy (row, narrow->x->row[i], 5 * sizeof (float));
+    memcpy (wide->x->row[i], row, sizeof row);
+    wide->labels[i] = narrow->labels[i];
+  }
+
+  g_autoptr (MtNode) node = fit_node (soft_rbf.step, training_on (wide));
+
+  for (size_t i = 0; i < x->rows; i++) {
+    memcpy (row, x->row[i], 5 * sizeof (float));
+    ck_assert_double_eq_tol (decision_value (&soft_rbf, node, 0, row), expected->row[i][0], 0.01);
+  }
+}
+END_TEST
+
 /* Overlapping classes and a high cost, which the interior-point method takes over. */
 START_TEST (hard_linear_machines_match_libsvm)
 {
@@ -474,6 +500,7 @@ test_suite (void)
   int levels = mt_cpu_level () + 1, kernels = G_N_ELEMENTS (settings);
 
   tcase_add_loop_test (tcase, decision_values_match_libsvm, 0, levels);
+  tcase_add_loop_test (tcase, cached_kernel_rows_match_libsvm, 0, 2);
   tcase_add_loop_test (tcase, working_sets_match_libsvm, 0, 4);
   tcase_add_loop_test (tcase, hard_linear_machines_match_libsvm, 0, levels);
   tcase_add_test (tcase, a_tall_linear_machine_matches_libsvm);
