@@ -5,7 +5,7 @@
 # Name each cell's specimen or patient as its group, or the score will be far too high.
 pipeline:
   # Specimens differ in size, brightness and grain, so the training cells do too.
-  - augment: {copies: 2, scale: 0.2, gamma: 0.6, noise: 0.1}
+  - augment: {copies: 2, scale: 0.35, gamma: 1, noise: 0.2}
   - concat:
       # Coarse pattern, in four rings from the surroundings to the cell's middle.
       - - patches: {size: 7, step: 1, scales: [2, 3, 4], align: true, everywhere: true}
@@ -17,4 +17,4 @@ pipeline:
         - fisher: {modes: 32, regions: rings, rings: 0.1}
   # Lean less on what differs between specimens of one class.
   - nuisance: {ridge: 0.3}
-  - svm: {weights: balanced, cost: 0.1}
+  - svm: {kernel: rbf, weights: balanced, cost: 1}
