@@ -39,6 +39,7 @@ SUITES: dict[str, Callable[[Bench], Iterable[Row]]] = {
     "slide": models.slide,
     "table": models.table,
     "everywhere": everywhere.run,
+    "everywhere-avx2": everywhere.run_with_avx2,
     "tenfold": tenfold.run,
 }
 

@@ -13,7 +13,7 @@ EXTRA_DIST += \
 	bench/suites/sharing.py bench/suites/tuning.py bench/peers/cell_features.py \
 	bench/peers/ranger.R bench/peers/tabular.py bench/suites/cells.py bench/suites/selection.py \
 	bench/mosaic.py bench/peers/read_table.py bench/suites/models.py \
-	bench/peers/every_node.py bench/suites/everywhere.py bench/suites/tenfold.py
+	bench/peers/every_encoder.py bench/peers/every_node.py bench/suites/everywhere.py bench/suites/tenfold.py
 
 noinst_PROGRAMS += scripts/demo-images
 scripts_demo_images_SOURCES = scripts/demo-images.c

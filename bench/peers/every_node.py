@@ -77,7 +77,14 @@ def patches(picture: Image.Image) -> Array:
     return np.asarray(np.log1p(norms / 0.03) / norms @ rows / len(rows))
 
 
+def class_specific(picture: Image.Image) -> Array:
+    pixels = grey(picture)
+    measure = importlib.import_module("bench.peers.cell_features").class_specific
+    return np.asarray(measure(pixels / pixels.max(), np.ones(pixels.shape, bool)))
+
+
 IMAGE_JOBS: dict[str, Callable[[Image.Image], Array]] = {
+    "class-specific": class_specific,
     "intensity": lambda picture: intensity(np.asarray(picture)),
     "channel": lambda picture: intensity(np.atleast_3d(picture)[..., -1]),
     "resize": resize,
@@ -111,6 +118,8 @@ if __name__ == "__main__":
     pipeline, pandas = map(importlib.import_module, ("sklearn.pipeline", "pandas"))
     for job in ("standardize", "knn", node if node in TABLE_JOBS else "knn"):
         make(*TABLE_JOBS[job])
+    if node == "class-specific":
+        importlib.import_module("bench.peers.cell_features")
 
     started = time.perf_counter()
     table = pandas.read_csv(data)

@@ -66,12 +66,14 @@ def smooth(image: Array, sigma: float) -> Array:
     return out
 
 
-def dense_sift(image: Array, step: int) -> Iterator[tuple[Array, Array, Array]]:
+def dense_sift(
+    image: Array, step: int, bins: tuple[int, ...] = BIN_SIZES
+) -> Iterator[tuple[Array, Array, Array]]:
     """Descriptors with their centres' x and y, by bin size, with the conventions of vl_phow.
     They are views of VLFeat's memory, valid until the next are asked for."""
     height, width = image.shape
-    for size in BIN_SIZES:
-        margin = 3 * (max(BIN_SIZES) - size) // 2
+    for size in bins:
+        margin = 3 * (max(bins) - size) // 2
         if margin + 3 * size >= min(height, width):
             continue
         pointer = library.vl_dsift_new_basic(width, height, step, size)

@@ -1,18 +1,20 @@
 """Every node through every command, on generated inputs that nothing was tuned to."""
 
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from bench import machine
 from bench.harness import Bench, Row, Run, measure, megabytes, peer
+from bench.peers import every_encoder
 from bench.peers.every_node import IMAGE_JOBS, TABLE_JOBS
 
 KEEP = 13
-SIFT = {"dsift": {"bins": [3, 5], "step": 3}}
+SIFT = {"dsift": {"bins": list(every_encoder.BINS), "step": every_encoder.STEP}}
 # After a node that gives vectors, or none.
 LAST = "knn"
 
@@ -33,9 +35,13 @@ ON_IMAGES: dict[str, list[object]] = {
     "patches": ["patches", "pool"],
     "pool": ["patches", {"pool": {"statistics": ["mean", "max"]}}],
     "dbn": [{"dbn": {"patches": 20000, "epochs": 5}}, "pool"],
-    "fisher": [SIFT, {"pca": {"dims": 37}}, {"fisher": {"modes": 21}}],
-    "vlad": [SIFT, {"vlad": {"words": 21}}],
-    "bow": [SIFT, {"bow": {"words": 300}}],
+    "fisher": [
+        SIFT,
+        {"pca": {"dims": every_encoder.DIMS}},
+        {"fisher": {"modes": every_encoder.MODES}},
+    ],
+    "vlad": [SIFT, {"vlad": {"words": every_encoder.MODES}}],
+    "bow": [SIFT, {"bow": {"words": every_encoder.BOW_WORDS}}],
 }
 # They need inputs of their own, and do no work themselves.
 NOT_TIMED = {"command", "precomputed"}
@@ -89,22 +95,31 @@ def write_images(bench: Bench, count: int, width: int, height: int, colour: bool
     return bench.write_csv(rows)
 
 
-def time_case(bench: Bench, case: Case) -> Row:
+def peer_of(node: str) -> str | None:
+    if node in every_encoder.NODES:
+        return "every_encoder"
+    return "every_node" if node in TABLE_JOBS or node in IMAGE_JOBS else None
+
+
+def time_case(bench: Bench, case: Case, environment: Mapping[str, str] | None) -> Row:
+    def ours_by(*words: object) -> Run:
+        return measure(["microtome", *words], environment)
+
     pipeline, folder = bench.pipeline(*case.steps()), bench.new_folder()
     common = [pipeline, case.data, "--no-cache", "--quiet", "--out"]
     runs: dict[str, Run | None] = {
-        "run": measure(["microtome", "run", *common, folder / "results"]),
-        "train": measure(["microtome", "train", *common, folder / "model"]),
-        "predict": measure(["microtome", "predict", folder / "model", case.data, "--quiet"]),
+        "run": ours_by("run", *common, folder / "results"),
+        "train": ours_by("train", *common, folder / "model"),
+        "predict": ours_by("predict", folder / "model", case.data, "--quiet"),
     }
     try:
-        runs["features"] = measure(["microtome", "features", *common, folder / "features.npy"])
+        runs["features"] = ours_by("features", *common, folder / "features.npy")
     except ChildProcessError:  # it uses labels
         runs["features"] = None
     ours = runs["run"]
     assert ours is not None
-    has_peer = case.node in TABLE_JOBS or case.node in IMAGE_JOBS
-    theirs = peer("every_node", case.node, case.data) if has_peer else None
+    name = peer_of(case.node)
+    theirs = peer(name, case.node, case.data, environment=environment) if name else None
     return (
         {"case": f"{case.node}, {case.size}"}
         | {f"{name}, s": f"{run.seconds:.2f}" if run else "" for name, run in runs.items()}
@@ -117,7 +132,7 @@ def time_case(bench: Bench, case: Case) -> Row:
     )
 
 
-def run(bench: Bench) -> Iterator[Row]:
+def run(bench: Bench, environment: Mapping[str, str] | None = None) -> Iterator[Row]:
     """Whole processes, with knn after the node; `run` and its Python peer on the same 4 folds."""
     tables = {size: write_table(bench, *shape) for size, shape in TABLES.items()}
     images = {size: write_images(bench, *shape) for size, shape in IMAGES.items()}
@@ -125,4 +140,9 @@ def run(bench: Bench) -> Iterator[Row]:
         for size, data in (images if node in ON_IMAGES else tables).items():
             needs_colour = node == "stain" and size == "small"
             if bench.wants(f"{node}, {size}") and not needs_colour:
-                yield time_case(bench, Case(node, kind, size, data))
+                yield time_case(bench, Case(node, kind, size, data), environment)
+
+
+def run_with_avx2(bench: Bench) -> Iterator[Row]:
+    """As everywhere, with both sides held to AVX2."""
+    yield from run(bench, machine.avx2_environment())
