@@ -171,6 +171,51 @@ measure_integers (const Intensity *self, const MtImage *image, size_t channel, f
   g_free (histogram.counts);
 }
 
+/* Equal steps from the least value to the greatest. */
+enum { BINS = 4096 };
+
+static int
+bin_of (float value, double low, double scale)
+{
+  return (int) ((value - low) * scale);
+}
+
+/* Selects only among the values in the bins that hold a percentile's two ranks. Overwrites @values.
+ */
+static void
+find_percentiles (const MtList *wanted, float *values, size_t count, float *out)
+{
+  double low = out[MINIMUM], range = out[MAXIMUM] - low, scale = range > 0 ? (BINS - 1) / range : 0;
+  size_t counts[BINS] = { 0 }, skipped[BINS] = { 0 }, kept = 0;
+  Histogram histogram = { counts, BINS, count };
+  guint8 needed[BINS] = { 0 };
+
+  for (size_t i = 0; i < count; i++)
+    counts[bin_of (values[i], low, scale)]++;
+  for (size_t bin = 1; bin < BINS; bin++)
+    counts[bin] += counts[bin - 1];
+  for (size_t i = 0; i < 2 * wanted->count; i++) {
+    size_t rank = (size_t) (wanted->reals[i / 2] / 100 * (double) (count - 1)) + i % 2;
+
+    needed[(size_t) level_at_rank (&histogram, rank)] = TRUE;
+  }
+  for (size_t bin = 1; bin < BINS; bin++)
+    skipped[bin] = skipped[bin - 1] +
+                   (needed[bin - 1] ? 0 : counts[bin - 1] - (bin > 1 ? counts[bin - 2] : 0));
+  for (size_t i = 0; i < count; i++) {
+    float value = values[kept] = values[i];
+
+    kept += needed[bin_of (value, low, scale)];
+  }
+  for (size_t i = 0; i < wanted->count; i++) {
+    double place = wanted->reals[i] / 100 * (double) (count - 1);
+
+    place -= (double) skipped[(size_t) level_at_rank (&histogram, (size_t) place)];
+    out[FIXED_MEASURES + i] =
+        (float) mt_quantile (values, kept, place / (double) MAX (kept - 1, 1));
+  }
+}
+
 static void
 measure_floats (const Intensity *self, const MtImage *image, size_t channel, float *out)
 {
@@ -178,15 +223,16 @@ measure_floats (const Intensity *self, const MtImage *image, size_t channel, flo
   size_t pixels = image->width * image->height, count = 0;
   g_autofree float *values = g_new (float, pixels);
   double sum = 0, squares = 0;
+  float low = G_MAXFLOAT, high = -G_MAXFLOAT;
 
-  out[MINIMUM] = G_MAXFLOAT;
-  out[MAXIMUM] = -G_MAXFLOAT;
   for (size_t i = 0; i < pixels; i++)
     if (!image->mask || image->mask[i]) {
       sum += values[count++] = plane[i];
-      out[MINIMUM] = MIN (out[MINIMUM], plane[i]);
-      out[MAXIMUM] = MAX (out[MAXIMUM], plane[i]);
+      low = MIN (low, plane[i]);
+      high = MAX (high, plane[i]);
     }
+  out[MINIMUM] = low;
+  out[MAXIMUM] = high;
 
   double mean = sum / (double) count;
 
@@ -194,8 +240,7 @@ measure_floats (const Intensity *self, const MtImage *image, size_t channel, flo
     squares += (values[i] - mean) * (values[i] - mean);
   out[MEAN] = (float) mean;
   out[STD] = (float) sqrt (squares / (double) count);
-  for (size_t i = 0; i < self->percentiles.count; i++)
-    out[FIXED_MEASURES + i] = (float) mt_quantile (values, count, self->percentiles.reals[i] / 100);
+  find_percentiles (&self->percentiles, values, count, out);
 }
 
 static gboolean
