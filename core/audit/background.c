@@ -42,13 +42,13 @@ measure_room (const MtImage *image, size_t *most)
   guint8 *room = widen (image);
 
   *most = 0;
-  for (size_t i = 0; i < width * image->height; i++) {
-    int before =
-        i % width && i >= width ? MIN (room[i - 1], MIN (room[i - width], room[i - width - 1])) : 0;
+  for (size_t y = 0; y < image->height; y++)
+    for (size_t x = 0, i = y * width; x < width; x++, i++) {
+      int before = x && y ? MIN (room[i - 1], MIN (room[i - width], room[i - width - 1])) : 0;
 
-    room[i] = room[i] ? 0 : MIN (before + 1, LARGEST_SQUARE);
-    *most = MAX (*most, room[i]);
-  }
+      room[i] = room[i] ? 0 : MIN (before + 1, LARGEST_SQUARE);
+      *most = MAX (*most, room[i]);
+    }
   return room;
 }
 

@@ -132,7 +132,7 @@ augment_vary (const MtNode *node, const MtImage *image, size_t copy, guint64 see
   MtRandom random = mt_random_stream (seed, copy);
   double scale = draw_factor (&random, self->scale), gamma = draw_factor (&random, self->gamma);
   int view = self->turn ? views[copy % OTHER_VIEWS] : 0;
-  g_autofree float *powers = g_new (float, image->channels);
+  g_autofree float *powers = g_new0 (float, image->channels);
 
   for (size_t c = 0; c < image->channels; c++)
     powers[c] = (float) (gamma * draw_factor (&random, self->colour));
