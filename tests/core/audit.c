@@ -172,9 +172,8 @@ START_TEST (the_best_of_many_on_noise_is_luck)
 {
   size_t passed = 0;
 
-  write_text (
-      "p.yaml",
-      "pipeline: [anova: {keep: {compare: [1, 2, 4, 8, 16]}}, knn: {k: {compare: [1, 3, 7, 15]}}]");
+  write_text ("p.yaml", "pipeline: [anova: {keep: {compare: [1, 2, 4, 8, 16]}}, knn: {k: {compare: "
+                        "[1, 3, 7, 15]}}]\nevaluate: {folds: 2}");
   for (int seed = 0; seed < 10; seed++) {
     g_autoptr (GString) table = g_string_new ("label");
     MtRandom random = mt_random_stream (seed, 0);

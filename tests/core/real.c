@@ -8,7 +8,7 @@ START_TEST (fisher_vectors_classify_tissue_tiles)
 
   microtome (0,
              "run '%s/pipelines/fisher.yaml' '%s' --set dsift.step=4 --set evaluate.folds=4 "
-             "--set evaluate.groups=ignore",
+             "--set fisher.sample=12000 --set evaluate.groups=ignore",
              SOURCE_DIR, tiles);
   ck_assert_double_gt (csv_number ("results/summary.csv", "accuracy", 0), 0.7);
   ck_assert_double_eq (csv_number ("results/summary.csv", "features", 0), 8192);
