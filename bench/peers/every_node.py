@@ -9,6 +9,7 @@ import multiprocessing
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -129,6 +130,7 @@ if __name__ == "__main__":
             values = np.array(workers.map(describe, [r["image"] for r in read_rows(Path(data))]))
     else:
         values = table.to_numpy(np.float32)
-    with multiprocessing.get_context("fork").Pool(CORES) as workers:
-        workers.map(predict, range(4), chunksize=1)
+    # Unlike a Pool, it fails when a worker crashes, as OpenBLAS can when held to AVX2.
+    with ProcessPoolExecutor(CORES, multiprocessing.get_context("fork")) as executor:
+        list(executor.map(predict, range(4)))
     print(json.dumps({"seconds": time.perf_counter() - started}))

@@ -119,13 +119,16 @@ def time_case(bench: Bench, case: Case, environment: Mapping[str, str] | None) -
     ours = runs["run"]
     assert ours is not None
     name = peer_of(case.node)
-    theirs = peer(name, case.node, case.data, environment=environment) if name else None
+    try:
+        theirs = peer(name, case.node, case.data, environment=environment) if name else None
+    except ChildProcessError:
+        theirs = None
     return (
         {"case": f"{case.node}, {case.size}"}
         | {f"{name}, s": f"{run.seconds:.2f}" if run else "" for name, run in runs.items()}
         | {
             "MB": megabytes(ours.peak_kib),
-            "peer, s": f"{theirs.seconds:.2f}" if theirs else "",
+            "peer, s": f"{theirs.seconds:.2f}" if theirs else "failed" if name else "",
             "times faster": f"{theirs.seconds / ours.seconds:.1f}" if theirs else "",
             "less its imports": f"{theirs.result('seconds') / ours.seconds:.1f}" if theirs else "",
         }
