@@ -55,7 +55,7 @@ measure_room (const MtImage *image, size_t *most)
 static void
 copy_square (const MtImage *from, size_t corner, size_t side, MtImage *to, size_t x, size_t y)
 {
-  size_t size = mt_picture_plane_bytes (from) / (from->width * from->height);
+  size_t size = mt_picture_value_bytes (from);
   size_t first = corner - (side - 1) * (from->width + 1);
 
   for (size_t c = 0; c < from->channels; c++)

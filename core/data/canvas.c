@@ -96,7 +96,6 @@ mt_canvas_new (MtPicture *picture, const char *path, const MtDataSpec *spec, GEr
                         spec,
                         slide,
                         g_steal_pointer (&picture->mask_slide),
-                        spec->mask_label,
                         ready || picture->decoded };
   if (MAX (width, height) > MOST_SIDE || width * height > 1e11) {
     mt_refuse (error,
@@ -159,7 +158,7 @@ read_part (const MtCanvas *canvas, MtSlide *slide, size_t level, MtBox box, GErr
     return NULL;
   part->left = part->top = 0;
   if (slide == canvas->mask)
-    part->mask = mt_picture_inside (part, canvas->mask_label);
+    part->mask = mt_picture_inside (part, canvas->spec->mask_label);
   else if (!canvas->decoded && !mt_picture_keep_channels (part, canvas->spec, error))
     return NULL;
   return g_steal_pointer (&part);

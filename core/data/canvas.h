@@ -16,7 +16,6 @@ typedef struct MtCanvas {
   const char *path;
   const MtDataSpec *spec;
   MtSlide *slide, *mask;
-  guint32 mask_label;
   gboolean decoded;   /* the slide is an image in memory, with its channels ready to use */
   gboolean as_colour; /* grey stands in for colour */
 

@@ -8,11 +8,15 @@
 #define MOST_PIXELS ((size_t) 1 << 26)
 
 size_t
+mt_picture_value_bytes (const MtImage *image)
+{
+  return image->type == MT_PIXEL_U8 ? 1 : image->type == MT_PIXEL_U16 ? 2 : 4;
+}
+
+size_t
 mt_picture_plane_bytes (const MtImage *image)
 {
-  size_t size = image->type == MT_PIXEL_U8 ? 1 : image->type == MT_PIXEL_U16 ? 2 : 4;
-
-  return image->width * image->height * size;
+  return image->width * image->height * mt_picture_value_bytes (image);
 }
 
 static void

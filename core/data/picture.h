@@ -38,6 +38,9 @@ guint8 *mt_picture_inside (const MtImage *mask, guint32 label);
 /* Lets a grey image stand in for a colour one. */
 void mt_picture_as_colour (MtImage *image);
 
+/* The bytes of one value. */
+size_t mt_picture_value_bytes (const MtImage *image);
+
 /* The bytes of one channel's pixels. */
 size_t mt_picture_plane_bytes (const MtImage *image);
 

@@ -98,7 +98,7 @@ typedef struct {
 static void
 copy_pixel (const MtImage *from, size_t pixel, MtImage *to, size_t place)
 {
-  size_t size = mt_picture_plane_bytes (from) / (from->width * from->height);
+  size_t size = mt_picture_value_bytes (from);
 
   for (size_t c = 0; c < from->channels; c++)
     memcpy (mt_picture_plane (to, c) + place * size, mt_picture_plane (from, c) + pixel * size,

@@ -138,14 +138,16 @@ augment_vary (const MtNode *node, const MtImage *image, size_t copy, guint64 see
     powers[c] = (float) (gamma * draw_factor (&random, self->colour));
 
   g_autoptr (MtImage) varied = paint (image, view, powers, error);
-  g_autoptr (MtImage) swatch =
-      varied && image->swatch ? paint (image->swatch, 0, powers, error) : NULL;
-
-  if (!varied || (image->swatch && !swatch))
+  if (!varied)
     return NULL;
-  if (self->noise > 0)
+  if (self->noise > 0) {
+    g_autoptr (MtImage) swatch = image->swatch ? paint (image->swatch, 0, powers, error) : NULL;
+
+    if (image->swatch && !swatch)
+      return NULL;
     add_noise (varied, swatch ? swatch : varied, self->noise * mt_random_uniform (&random),
                &random);
+  }
   if (scale == 1 || image->scattered)
     return g_steal_pointer (&varied);
   return mt_image_resample (varied, (MtSampling){ 0, 0, 1 / scale, 1 / scale },
